@@ -1,0 +1,17 @@
+package dev.perch.internal.simulator;
+
+import java.time.Duration;
+import java.util.function.Predicate;
+
+/** What is going wrong at the moment. */
+final class Faults {
+  volatile double duplicateRate;
+  volatile Duration maxDelay = Duration.ZERO;
+  volatile boolean receiverDown;
+  volatile boolean oldPaging;
+  volatile Predicate<String> throttled = request -> false;
+
+  // These test events rather than facts, so that no body is rendered until a fault asks for one.
+  volatile Predicate<Event> dropped = event -> false;
+  volatile Predicate<Event> failing = event -> false;
+}
