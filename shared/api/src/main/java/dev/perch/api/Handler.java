@@ -1,0 +1,25 @@
+package dev.perch.api;
+
+/**
+ * Your code for Bird's events. Perch finds implementations with {@link java.util.ServiceLoader},
+ * makes one instance of each, and calls it from several threads, but never twice at once for one
+ * {@linkplain Event#subject() subject}.
+ */
+public interface Handler {
+
+  /** The name under which Perch records this handler's progress. Keep it the same for good. */
+  String name();
+
+  /** Whether to be called for events of this type, such as {@code sms.delivered}. */
+  default boolean wants(String type) {
+    return true;
+  }
+
+  /**
+   * Handles one event. It comes again, under the same {@link Event#key()}, only after a failure, a
+   * crash or a redrive. A handler that overruns its time-out is interrupted, and must then stop.
+   *
+   * @throws Exception to have the event retried; see also {@link RetryLaterException}
+   */
+  void handle(Event event) throws Exception;
+}

@@ -1,0 +1,102 @@
+package dev.perch.internal.core.compare;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.event.BirdEvent;
+import dev.perch.internal.core.event.Catalog;
+import dev.perch.internal.core.event.Channel;
+import dev.perch.internal.core.event.Subscription;
+import dev.perch.internal.core.state.Entry;
+import dev.perch.internal.core.state.LedgerMessage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A listed email. Its record has only counts, which show when the timeline is worth a call. */
+final class EmailListing extends Listing {
+  private static final List<String> COUNTED =
+      List.of(
+          "accepted", "processed", "deferred", "delivered", "bounced", "rejected", "complained");
+
+  EmailListing(Json record) {
+    super(Channel.EMAIL, record);
+  }
+
+  @Override
+  List<BirdEvent> events() {
+    return List.of();
+  }
+
+  @Override
+  boolean needsTimeline(LedgerMessage ledger, Subscription subscription) {
+    Map<String, List<Entry>> byType = ledger.timeline().stream().collect(groupingBy(Entry::type));
+    Function<String, List<Entry>> entries = type -> byType.getOrDefault(type, List.of());
+    // Whether Bird counts current states or every stage reached, a whole ledger has no fewer.
+    Map<String, Boolean> behind = new HashMap<>();
+    for (String stage : COUNTED) {
+      long recipients =
+          entries.apply("email." + stage).stream().map(Entry::subject).distinct().count();
+      behind.put("email." + stage, recipients < record.count(stage + "_count"));
+    }
+    behind.put("email.opened", entries.apply("email.opened").size() < record.count("open_count"));
+    behind.put(
+        "email.clicked", entries.apply("email.clicked").size() < record.count("click_count"));
+    behind.put(
+        "email.scheduled",
+        record.time("scheduled_at").isPresent() && lacks(ledger, "email.scheduled"));
+    // A stage that a later one has replaced shows as a gap.
+    ledger.timeline().stream()
+        .map(entry -> Map.entry(entry.subject(), entry.type()))
+        .distinct()
+        .forEach(
+            had -> {
+              String before = Catalog.step(had.getValue()).waitsFor();
+              if (before != null && ledger.count(had.getKey(), before) == 0) {
+                behind.put(before, true);
+              }
+            });
+    return behind.entrySet().stream()
+        .anyMatch(type -> type.getValue() && subscription.includes(type.getKey()));
+  }
+
+  @Override
+  Optional<Map<String, Object>> data(String type, Json entry, Supplier<List<Json>> recipients) {
+    Map<String, Object> data = commonData();
+    if (type.equals("email.scheduled") || type.equals("email.canceled")) {
+      return Optional.of(copy(record, data, "scheduled_at"));
+    }
+    if (entry.isTrue("is_prefetched")) {
+      // A mail server's fetch, which Bird is not known to raise a webhook for.
+      return Optional.empty();
+    }
+    data.put("broadcast_id", record.at("broadcast_id"));
+    copy(
+        entry,
+        data,
+        "recipient_id bounce_type bounce_class bounce_code rejection_reason sending_ip url ip_address user_agent");
+    if (entry.members().containsKey("bounce_description")) {
+      data.put(
+          type.equals("email.deferred") ? "defer_reason" : "bounce_description",
+          entry.at("bounce_description"));
+    }
+    for (Json recipient : recipients.get()) {
+      if (recipient.word("id").equals(entry.word("recipient_id"))) {
+        data.put("recipient", recipient.at("recipient"));
+        data.put("recipient_role", recipient.at("role"));
+      }
+    }
+    return Optional.of(data);
+  }
+
+  @Override
+  Optional<String> status(Subscription subscription) {
+    boolean partial = record.word("status").filter("partial_failure"::equals).isPresent();
+    return partial && subscription.includesAllOf(Channel.EMAIL)
+        ? record.word("status")
+        : super.status(subscription);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.perch.internal.core.compare;
+
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.event.BirdEvent;
+import dev.perch.internal.core.event.Channel;
+import dev.perch.internal.core.event.Subscription;
+import dev.perch.internal.core.state.LedgerMessage;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * A listed SMS. Its record gives every time but those of failures that something later replaced.
+ */
+final class SmsListing extends Listing {
+  private static final Set<String> FAILURES =
+      Set.of("undelivered", "failed", "expired", "rejected");
+
+  private final String status;
+
+  SmsListing(Json record) {
+    super(Channel.SMS, record);
+    status = record.text("status").orElse("");
+  }
+
+  @Override
+  public boolean raisesWebhooks() {
+    return record.word("options", "callback_url").isEmpty();
+  }
+
+  @Override
+  List<BirdEvent> events() {
+    if (status.equals("received")) {
+      return event(
+              "sms.received", Optional.of(createdAt()), copy(record, smsData(), "text subject"))
+          .stream()
+          .toList();
+    }
+    // A message can be rejected without having been accepted, and the record does not say.
+    boolean accepted = !Set.of("rejected", "scheduled", "canceled").contains(status);
+    Map<String, Object> failure = smsData();
+    failure.put("error", record.at("last_error"));
+    return Stream.of(
+            event("sms.accepted", Optional.of(createdAt()).filter(time -> accepted), smsData()),
+            event("sms.sent", record.time("sent_at"), smsData()),
+            event("sms.delivered", record.time("delivered_at"), smsData()),
+            event(
+                "sms." + status,
+                record.time("last_error", "occurred_at").filter(time -> FAILURES.contains(status)),
+                failure))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  @Override
+  boolean needsTimeline(LedgerMessage ledger, Subscription subscription) {
+    boolean failedEarlier = !FAILURES.contains(status) && !record.at("last_error").isNull();
+    return (failedEarlier && FAILURES.stream().allMatch(failure -> lacks(ledger, "sms." + failure)))
+        || (status.equals("rejected") && lacks(ledger, "sms.rejected"));
+  }
+
+  @Override
+  Optional<Map<String, Object>> data(String type, Json entry, Supplier<List<Json>> recipients) {
+    return Optional.of(copy(entry, smsData(), "carrier mcc_mnc error"));
+  }
+
+  private Map<String, Object> smsData() {
+    return copy(
+        record,
+        commonData(),
+        "to from segments country_code carrier mcc_mnc messaging_profile_id cost_center requested_language"
+            + " resolved_language template_id template_version_id template_content_hash");
+  }
+}

@@ -1,0 +1,92 @@
+package dev.perch.internal.core.compare;
+
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.event.BirdEvent;
+import dev.perch.internal.core.event.Channel;
+import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.core.event.Subscription;
+import dev.perch.internal.core.state.LedgerMessage;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** A listed WhatsApp message. A group's receipts, one for each member, are only in the timeline. */
+final class WhatsAppListing extends Listing {
+  private static final String CONTENT =
+      "text image video audio sticker document location contact_cards interactive_reply unsupported";
+
+  private final String status;
+  private final boolean group;
+
+  WhatsAppListing(Json record) {
+    super(Channel.WHATSAPP, record);
+    status = record.text("status").orElse("");
+    group = record.word("to", "group_id").isPresent() || record.count("recipient_count") > 0;
+  }
+
+  @Override
+  List<BirdEvent> events() {
+    if (status.equals("received")) {
+      return event(
+              "whatsapp.received", Optional.of(createdAt()), copy(record, whatsAppData(), CONTENT))
+          .stream()
+          .toList();
+    }
+    // An echo of a message from the business app starts at sent.
+    boolean accepted =
+        !Set.of("rejected", "scheduled", "canceled").contains(status)
+            && record.word("origin").isEmpty();
+    boolean failed = status.equals("failed") || status.equals("rejected");
+    Map<String, Object> failure = whatsAppData();
+    failure.put("error", record.at("last_error"));
+    return Stream.of(
+            event(
+                "whatsapp.accepted",
+                Optional.of(createdAt()).filter(time -> accepted),
+                whatsAppData()),
+            event("whatsapp.sent", record.time("sent_at"), whatsAppData()),
+            event(
+                "whatsapp.delivered",
+                record.time("delivered_at").filter(time -> !group),
+                whatsAppData()),
+            event("whatsapp.read", record.time("read_at").filter(time -> !group), whatsAppData()),
+            event(
+                "whatsapp." + status,
+                record.time("last_error", "occurred_at").filter(time -> failed),
+                failure))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  @Override
+  boolean needsTimeline(LedgerMessage ledger, Subscription subscription) {
+    Subject message = Subject.of(id());
+    return (status.equals("rejected") && lacks(ledger, "whatsapp.rejected"))
+        || Stream.of("delivered", "read")
+            .filter(receipt -> group && subscription.includes("whatsapp." + receipt))
+            .anyMatch(
+                receipt ->
+                    ledger.count(message, "whatsapp." + receipt)
+                        < record.count(receipt + "_count"));
+  }
+
+  @Override
+  Optional<Map<String, Object>> data(String type, Json entry, Supplier<List<Json>> recipients) {
+    // The record has an inbound message's content, and marking it read may raise no webhook.
+    return status.equals("received")
+        ? Optional.empty()
+        : Optional.of(copy(entry, whatsAppData(), "error recipient"));
+  }
+
+  @Override
+  Optional<String> status(Subscription subscription) {
+    return super.status(subscription).filter(any -> !group);
+  }
+
+  private Map<String, Object> whatsAppData() {
+    return copy(record, commonData(), "direction from to in_reply_to_message_id origin");
+  }
+}

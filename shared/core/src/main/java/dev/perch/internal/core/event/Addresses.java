@@ -1,0 +1,30 @@
+package dev.perch.internal.core.event;
+
+import dev.perch.internal.core.Keys;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One spelling for each person's address, whether Bird wrote it or someone typed it. */
+public final class Addresses {
+  private static final Pattern NAMED = Pattern.compile("<([^<>]+)>$");
+  private static final Pattern SCHEME = Pattern.compile("^(mailto|tel|sms|whatsapp):");
+  private static final Pattern PHONE = Pattern.compile("[+\\d\\h().\\p{Pd}/]+");
+  private static final int LONGEST_SHORT_CODE = 6;
+
+  private Addresses() {}
+
+  public static String normalise(String address) {
+    // Contact apps wrap a copied number in invisible direction marks.
+    String text =
+        address.replaceAll("\\p{Cf}", "").replace('\u00a0', ' ').strip().toLowerCase(Locale.ROOT);
+    Matcher named = NAMED.matcher(text);
+    text = SCHEME.matcher(named.find() ? named.group(1).strip() : text).replaceFirst("");
+    if (PHONE.matcher(text).matches()) {
+      // "00" dials abroad as "+" does, and the "(0)" of "+44 (0) 20" is not dialled from there.
+      String digits = text.replace("(0)", "").replaceAll("\\D", "").replaceFirst("^00", "");
+      text = digits.length() > LONGEST_SHORT_CODE ? "+" + digits : digits;
+    }
+    return Keys.bounded(text);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.perch.internal.core.event;
+
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.Keys;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A readable event.
+ *
+ * @param json the whole envelope as text
+ */
+public record BirdEvent(
+    String type, Instant occurredAt, Subject subject, Charge charge, Json data, String json)
+    implements Reading {
+
+  public Stage stage() {
+    return new Stage(
+        type, occurredAt, Catalog.step(type).status() != null && participant().isEmpty());
+  }
+
+  public Optional<Channel> channel() {
+    return Catalog.family(type).flatMap(Family::channel);
+  }
+
+  /** The normalised address of the person at the far end. */
+  public Optional<String> address() {
+    return Catalog.family(type)
+        .flatMap(family -> family.address(type, data))
+        .map(Addresses::normalise)
+        .filter(address -> !address.isEmpty());
+  }
+
+  /** A hash of the group member that a receipt is from; empty for every other event. */
+  public String participant() {
+    return Catalog.family(type)
+        .flatMap(family -> family.participant(data))
+        .map(member -> Keys.hash(subject.messageId(), member))
+        .orElse("");
+  }
+
+  /** Bird's {@code reference}, else the given member of {@code metadata}. */
+  public Optional<String> reference(String metadataMember) {
+    return data.word("reference")
+        .or(() -> data.word("metadata", metadataMember))
+        .map(reference -> Keys.bounded(reference.strip()));
+  }
+
+  /** The subscribed types that come before this event, earliest first. */
+  public List<String> predecessors(Subscription subscription) {
+    List<String> chain = new ArrayList<>();
+    Optional<Family> family = Catalog.family(type);
+    for (String earlier = Catalog.step(type).waitsFor();
+        earlier != null;
+        earlier = Catalog.step(earlier).waitsFor()) {
+      if (subscription.includes(earlier) && !family.orElseThrow().skips(earlier, data)) {
+        chain.add(0, earlier);
+      }
+    }
+    return List.copyOf(chain);
+  }
+
+  public Occurrence occurrence() {
+    return Occurrence.of(subject, type, participant(), occurredAt);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.perch.internal.core.event;
+
+import dev.perch.internal.core.Json;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A message's cost as Bird's API gave it. It goes through the inbox like an event, merges into the
+ * state, and runs no handler.
+ *
+ * @param pricedAt the newest event time in Bird's record
+ */
+public record CostSnapshot(String messageId, Instant pricedAt, Instant takenAt, Charge charge)
+    implements Reading {
+  public static final String TYPE = "perch.cost_snapshot";
+
+  public String toJson() {
+    Map<String, String> cost = new TreeMap<>(Map.of("currency_code", charge.currency()));
+    charge.amounts().forEach((part, amount) -> cost.put(part.member(), amount.toString()));
+    return Envelope.write(
+        TYPE, pricedAt, Map.of("message_id", messageId, "taken_at", takenAt, "cost", cost));
+  }
+
+  static CostSnapshot read(Instant pricedAt, Json data) {
+    return new CostSnapshot(
+        data.text("message_id").orElseThrow(),
+        pricedAt,
+        data.time("taken_at").orElseThrow(),
+        Charge.read(data.at("cost")));
+  }
+}

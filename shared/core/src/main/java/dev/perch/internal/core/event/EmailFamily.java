@@ -1,0 +1,57 @@
+package dev.perch.internal.core.event;
+
+import static dev.perch.internal.core.event.Step.note;
+import static dev.perch.internal.core.event.Step.phase;
+
+import dev.perch.internal.core.Json;
+import java.util.List;
+import java.util.Optional;
+
+/** Email. Each recipient is a subject; so is the message itself while it is only scheduled. */
+final class EmailFamily implements Family {
+
+  @Override
+  public List<Step> steps() {
+    return List.of(
+        phase(1, "email.scheduled"),
+        phase(2, "email.canceled"),
+        phase(3, "email.accepted"),
+        phase(4, "email.processed").after("email.accepted"),
+        phase(5, "email.deferred").after("email.processed").repeating(),
+        phase(6, "email.rejected"),
+        phase(6, "email.bounced").after("email.processed"),
+        phase(6, "email.delivered").after("email.processed"),
+        phase(7, "email.complained"),
+        note("email.opened").after("email.delivered").repeating(),
+        note("email.clicked").after("email.delivered").repeating(),
+        note("email.out_of_band_bounce"),
+        note("email.unsubscribed"),
+        note("email.list_unsubscribed"),
+        note("email.received"));
+  }
+
+  @Override
+  public boolean covers(String type) {
+    return type.startsWith("email.");
+  }
+
+  @Override
+  public Optional<Subject> subject(String type, Json data) {
+    Optional<String> email = data.word("email_id");
+    return switch (type) {
+      case "email.received" -> data.word("inbound_message_id").map(Subject::of);
+      case "email.scheduled", "email.canceled" -> email.map(Subject::of);
+      default -> email.flatMap(id -> data.word("recipient_id").map(part -> new Subject(id, part)));
+    };
+  }
+
+  @Override
+  public Optional<String> address(String type, Json data) {
+    return data.word(type.equals("email.received") ? "from" : "recipient");
+  }
+
+  @Override
+  public Optional<Channel> channel() {
+    return Optional.of(Channel.EMAIL);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.perch.internal.core.event;
+
+import dev.perch.internal.core.Json;
+import java.util.List;
+import java.util.Optional;
+
+/** A group of event types that name their subject in the same way. {@link Catalog} lists them. */
+interface Family {
+
+  /** The types that Bird is known to send. Among equals, a later step wins. */
+  List<Step> steps();
+
+  /** Whether a type is of this family, even one that Bird adds later. */
+  boolean covers(String type);
+
+  Optional<Subject> subject(String type, Json data);
+
+  /** The address of the person at the far end, as Bird wrote it. */
+  Optional<String> address(String type, Json data);
+
+  default Optional<Channel> channel() {
+    return Optional.empty();
+  }
+
+  /** The member of a group that a receipt is from. Such a receipt leaves the status alone. */
+  default Optional<String> participant(Json data) {
+    return Optional.empty();
+  }
+
+  /** Whether this message never takes a step that others of its family do. */
+  default boolean skips(String type, Json data) {
+    return false;
+  }
+}

@@ -1,0 +1,45 @@
+package dev.perch.internal.core.event;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** The event types that Bird is asked to send. Nothing waits for the others, nor misses them. */
+public record Subscription(Set<String> types, boolean everything) {
+  public static final Subscription ALL = new Subscription(Set.copyOf(Catalog.types()), true);
+
+  /** Reads {@code all}, or a list of types in which {@code sms.*} stands for a whole family. */
+  public static Subscription parse(String text) {
+    Set<String> types = new HashSet<>();
+    for (String entry : text.toLowerCase(Locale.ROOT).split("[\\s,]+", -1)) {
+      if (entry.equals("all")) {
+        return ALL;
+      } else if (entry.endsWith("*")) {
+        String prefix = entry.substring(0, entry.length() - 1);
+        List<String> family = Catalog.types().stream().filter(t -> t.startsWith(prefix)).toList();
+        if (family.isEmpty()) {
+          throw new IllegalArgumentException("no known event type matches '" + entry + "'");
+        }
+        types.addAll(family);
+      } else if (!entry.isEmpty()) {
+        types.add(entry);
+      }
+    }
+    return types.isEmpty() ? ALL : new Subscription(Set.copyOf(types), false);
+  }
+
+  public boolean includes(String type) {
+    return everything || types.contains(type);
+  }
+
+  public boolean includesAnyOf(Channel channel) {
+    return types.stream().anyMatch(type -> type.startsWith(channel.type("")));
+  }
+
+  public boolean includesAllOf(Channel channel) {
+    return Catalog.types().stream()
+        .filter(type -> type.startsWith(channel.type("")))
+        .allMatch(this::includes);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.perch.internal.core.event;
+
+import static dev.perch.internal.core.event.Step.note;
+import static dev.perch.internal.core.event.Step.phase;
+
+import dev.perch.internal.core.Json;
+import java.util.List;
+import java.util.Optional;
+
+/** WhatsApp messages. There is no {@code read} status, and a read message was delivered. */
+final class WhatsAppFamily implements Family {
+
+  @Override
+  public List<Step> steps() {
+    return List.of(
+        phase(1, "whatsapp.accepted"),
+        phase(2, "whatsapp.sent").after("whatsapp.accepted"),
+        phase(3, "whatsapp.rejected"),
+        phase(3, "whatsapp.failed").after("whatsapp.sent"),
+        phase(3, "whatsapp.delivered").after("whatsapp.sent"),
+        phase(3, "whatsapp.read").after("whatsapp.delivered").countingAs("delivered"),
+        phase(4, "whatsapp.received"),
+        note("whatsapp.reacted").repeating());
+  }
+
+  @Override
+  public boolean covers(String type) {
+    return type.startsWith("whatsapp.") && !type.startsWith("whatsapp.group.");
+  }
+
+  @Override
+  public Optional<Subject> subject(String type, Json data) {
+    return data.word("whatsapp_id").map(Subject::of);
+  }
+
+  @Override
+  public Optional<String> address(String type, Json data) {
+    boolean fromThem =
+        isInbound(data) || type.equals("whatsapp.received") || type.equals("whatsapp.reacted");
+    Json person = data.at(fromThem ? "from" : "to");
+    return person.word("phone_number").or(() -> person.word("bsuid"));
+  }
+
+  @Override
+  public Optional<Channel> channel() {
+    return Optional.of(Channel.WHATSAPP);
+  }
+
+  @Override
+  public Optional<String> participant(Json data) {
+    Json member = data.at("recipient");
+    return member
+        .word("phone_number")
+        .or(() -> member.word("bsuid"))
+        .or(() -> member.word("username"));
+  }
+
+  /** An inbound message can be marked read with nothing before it; an echo starts at sent. */
+  @Override
+  public boolean skips(String type, Json data) {
+    return isInbound(data) || (type.equals("whatsapp.accepted") && data.word("origin").isPresent());
+  }
+
+  private static boolean isInbound(Json data) {
+    return data.text("direction").filter("inbound"::equals).isPresent();
+  }
+}

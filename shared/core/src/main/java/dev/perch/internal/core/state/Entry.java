@@ -1,0 +1,39 @@
+package dev.perch.internal.core.state;
+
+import dev.perch.api.Message;
+import dev.perch.internal.core.event.Occurrence;
+import dev.perch.internal.core.event.Subject;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One counted event. It holds no address or text, only pointers to inbox rows: that of the webhook,
+ * that of its twin from Bird's API, or both.
+ *
+ * @param source how it first came, as {@code timestamp} and {@code receivedAt} are from the first
+ * @param ownerId the row that runs the handlers, if any does
+ */
+public record Entry(
+    String key,
+    Subject subject,
+    String type,
+    String participant,
+    Instant timestamp,
+    String source,
+    Instant receivedAt,
+    @Nullable String webhookId,
+    @Nullable String recoveredId,
+    @Nullable String ownerId)
+    implements Message.TimelineItem {
+
+  public Occurrence occurrence() {
+    return Occurrence.of(subject, type, participant, timestamp);
+  }
+
+  public List<String> rowIds() {
+    return Stream.of(webhookId, recoveredId).filter(Objects::nonNull).toList();
+  }
+}

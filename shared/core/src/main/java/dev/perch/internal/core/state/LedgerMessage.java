@@ -1,0 +1,95 @@
+package dev.perch.internal.core.state;
+
+import static java.util.Comparator.comparing;
+
+import dev.perch.api.Cost;
+import dev.perch.api.Message;
+import dev.perch.internal.core.event.Channel;
+import dev.perch.internal.core.event.Stage;
+import dev.perch.internal.core.event.Subject;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that the ledger has under one id, and what follows from it. */
+public record LedgerMessage(String id, List<Head> heads, List<Entry> timeline) implements Message {
+  private static final Comparator<Entry> BY_EVENT_TIME =
+      comparing(Entry::timestamp)
+          .thenComparingInt(entry -> new Stage(entry.type(), entry.timestamp(), false).position())
+          .thenComparing(Entry::key);
+
+  /** One recipient of an email. Its address is null once erased. */
+  public record EmailRecipient(
+      String id, @Nullable String address, Optional<String> status, int opens, int clicks)
+      implements Message.Recipient {}
+
+  public LedgerMessage {
+    timeline = timeline.stream().sorted(BY_EVENT_TIME).toList();
+  }
+
+  public boolean isEmpty() {
+    return heads.isEmpty();
+  }
+
+  /** The state of the message as a whole, which for most email is empty. */
+  public SubjectState state() {
+    return heads.stream()
+        .filter(head -> head.subject().part().isEmpty())
+        .map(Head::state)
+        .findFirst()
+        .orElse(SubjectState.EMPTY);
+  }
+
+  @Override
+  public Optional<String> status() {
+    List<String> statuses =
+        recipientHeads().flatMap(head -> head.state().status().stream()).toList();
+    return statuses.isEmpty() ? state().status() : Optional.of(EmailStatus.of(statuses));
+  }
+
+  @Override
+  public Optional<Cost> cost() {
+    return state().prices().cost();
+  }
+
+  @Override
+  public Optional<String> reference() {
+    return Optional.ofNullable(labels().reference());
+  }
+
+  /** The labels of all its subjects together. */
+  public Labels labels() {
+    return heads.stream().map(head -> head.state().labels()).reduce(Labels.NONE, Labels::merge);
+  }
+
+  @Override
+  public List<EmailRecipient> recipients() {
+    return recipientHeads()
+        .map(
+            head ->
+                new EmailRecipient(
+                    head.subject().part(),
+                    head.state().labels().address(),
+                    head.state().status(),
+                    count(head.subject(), "email.opened"),
+                    count(head.subject(), "email.clicked")))
+        .toList();
+  }
+
+  public int count(Subject subject, String type) {
+    return (int)
+        timeline.stream().filter(e -> e.type().equals(type) && e.subject().equals(subject)).count();
+  }
+
+  public boolean isErased(Subject subject) {
+    return heads.stream().anyMatch(head -> head.subject().equals(subject) && head.state().erased());
+  }
+
+  private Stream<Head> recipientHeads() {
+    return heads.stream()
+        .filter(head -> head.state().labels().channel() == Channel.EMAIL)
+        .filter(head -> !head.subject().part().isEmpty());
+  }
+}

@@ -1,0 +1,29 @@
+package dev.perch.internal.core.state;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+
+import dev.perch.internal.core.event.Stage;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One component's amount, and what priced it.
+ *
+ * @param takenAt set when a snapshot did
+ */
+public record Price(BigDecimal amount, String currency, Stage pricedBy, @Nullable Instant takenAt) {
+
+  /** A total order, so that the winner never depends on arrival. A snapshot wins a tie in time. */
+  static final Comparator<Price> NEWEST_LAST =
+      comparing((Price price) -> price.pricedBy().occurredAt())
+          .thenComparing(Price::takenAt, Comparator.nullsFirst(naturalOrder()))
+          .thenComparingInt(price -> price.pricedBy().position())
+          .thenComparing(Price::amount)
+          .thenComparingInt(price -> price.amount().scale())
+          .thenComparing(Price::currency)
+          .thenComparing(price -> price.pricedBy().type())
+          .thenComparing(price -> price.pricedBy().ranked());
+}
