@@ -1,0 +1,47 @@
+package dev.perch.internal.receiver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.Priming;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.signature.SigningSecret;
+import java.util.Map;
+
+/** The receiver as API Gateway sees it: one JSON event in, one JSON response out. */
+public final class Gateway {
+  private final Receiver receiver;
+
+  public Gateway(Platform platform) {
+    receiver = new Receiver(platform);
+  }
+
+  public String answer(String event) {
+    Json request =
+        Json.parse(event)
+            .orElseThrow(() -> new IllegalArgumentException("not an API Gateway event"));
+    return receiver.receive(Delivery.of(request)).toJson();
+  }
+
+  public void reloadSecrets() {
+    receiver.reloadSecrets();
+  }
+
+  /** One signed delivery, for {@link Priming}. */
+  public static Runnable rehearsal(Platform platform) {
+    String now = Long.toString(platform.clock().instant().getEpochSecond());
+    String signature =
+        SigningSecret.parse(Priming.REHEARSAL_SECRET)
+            .sign("id", now, Priming.REHEARSAL_EVENT.getBytes(UTF_8));
+    var headers =
+        Map.of("webhook-id", "id", "webhook-timestamp", now, "webhook-signature", signature);
+    String event =
+        Json.write(
+            Map.of("headers", headers, "body", Priming.REHEARSAL_EVENT, "isBase64Encoded", false));
+    Gateway gateway = new Gateway(platform);
+    return () -> {
+      gateway.reloadSecrets();
+      gateway.answer(event);
+    };
+  }
+}

@@ -1,0 +1,172 @@
+package dev.perch.internal.reconciler;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.Settings;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.bird.BirdException;
+import dev.perch.internal.bird.BirdHttp;
+import dev.perch.internal.bird.Messages;
+import dev.perch.internal.core.Times;
+import dev.perch.internal.core.event.Channel;
+import dev.perch.internal.reconciler.Progress.Cursor;
+import dev.perch.internal.reconciler.Report.Count;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Walks Bird's message lists by creation time, a page at a time, and has each message checked. */
+final class Compare {
+  /** Bird's lists cannot be filtered by change, so each message is checked at these two ages. */
+  private static final Map<String, Duration> PASSES =
+      Map.of("first", Duration.ofHours(1), "second", Duration.ofDays(3));
+
+  /** An event is missed once Bird's fourth attempt, at 35 minutes give or take a fifth, is past. */
+  private static final Duration ON_ITS_WAY = Duration.ofMinutes(45);
+
+  private static final Duration TOLERATED_BACKLOG = Duration.ofMinutes(5);
+  private static final Duration POLL = Duration.ofMillis(500);
+  private static final int POLLS = 40;
+
+  private record Pass(String name, Channel channel, Duration age) {}
+
+  private final Run run;
+  private final Messages messages;
+  private final Repairer repairer;
+  private final Inbox inbox;
+  private final Settings settings;
+  private final Clock clock;
+
+  Compare(
+      Run run, Messages messages, Repairer repairer, Inbox inbox, Settings settings, Clock clock) {
+    this.run = run;
+    this.messages = messages;
+    this.repairer = repairer;
+    this.inbox = inbox;
+    this.settings = settings;
+    this.clock = clock;
+  }
+
+  /** Goes on from the cursors. Nothing from before the start was ever due to be delivered. */
+  void onwardFrom(Instant start) {
+    Instant now = clock.instant();
+    Instant asOf = oldestUnseen(now).orElse(now);
+    if (asOf.isBefore(now.minus(TOLERATED_BACKLOG))) {
+      noteBacklog(asOf);
+    }
+    Cursor initial = new Cursor(start, null, null);
+    Function<Pass, Cursor> cursor =
+        pass -> run.progress().cursors.getOrDefault(pass.name(), initial);
+    channels()
+        .flatMap(
+            channel ->
+                PASSES.entrySet().stream()
+                    .map(p -> new Pass(channel.word() + "/" + p.getKey(), channel, p.getValue())))
+        // The furthest behind goes first, so that a busy channel starves no other.
+        .sorted(
+            comparing((Pass pass) -> cursor.apply(pass).checkedTo().plus(pass.age()))
+                .thenComparing(Pass::name))
+        .toList()
+        .forEach(
+            pass -> run.report().unlessBirdFails(() -> advance(pass, cursor.apply(pass), asOf)));
+  }
+
+  /** Covers everything since a time, settled or not. */
+  void since(Instant since) {
+    Instant started = clock.instant();
+    // Real waiting, for the worker: what it has not seen yet would look missed.
+    for (int i = 0; i < POLLS && oldestUnseen(started).isPresent(); i++) {
+      run.say().accept("Waiting for the worker to catch up");
+      Platform.sleepFor(POLL);
+    }
+    Optional<Instant> unseen = oldestUnseen(started);
+    unseen.ifPresent(this::noteBacklog);
+    Instant horizon = unseen.map(time -> time.minus(ON_ITS_WAY)).orElse(Instant.MAX);
+    Instant from = withinRetention(since);
+    channels()
+        .forEach(
+            channel ->
+                run.report()
+                    .unlessBirdFails(
+                        () -> {
+                          String page = null;
+                          do {
+                            page =
+                                checkPage(
+                                    channel, messages.list(channel, from, null, page), horizon);
+                          } while (page != null);
+                        }));
+  }
+
+  private void advance(Pass pass, Cursor stored, Instant asOf) {
+    Instant target = asOf.minus(pass.age());
+    Cursor cursor = stored;
+    while (cursor.page() != null || cursor.checkedTo().isBefore(target)) {
+      Instant from =
+          cursor.page() == null ? withinRetention(cursor.checkedTo()) : cursor.checkedTo();
+      Instant end = requireNonNullElse(cursor.windowEnd(), target);
+      BirdHttp.Page page;
+      try {
+        page = messages.list(pass.channel(), from, end, cursor.page());
+      } catch (BirdException e) {
+        if (cursor.page() != null && (e.status() == 400 || e.status() == 422)) {
+          // Bird does not say how long a page cursor lasts. The window starts over next time.
+          run.progress().cursors.put(pass.name(), new Cursor(from, null, null));
+        }
+        throw e;
+      }
+      String next = checkPage(pass.channel(), page, asOf.minus(ON_ITS_WAY));
+      cursor = next == null ? new Cursor(end, null, null) : new Cursor(from, end, next);
+      run.progress().cursors.put(pass.name(), cursor);
+      run.save().run();
+    }
+  }
+
+  /** Returns the next page's cursor. */
+  private @Nullable String checkPage(Channel channel, BirdHttp.Page page, Instant horizon) {
+    page.items().forEach(record -> repairer.check(channel, record, horizon));
+    run.say()
+        .accept(
+            "Comparing "
+                + channel.word()
+                + ": "
+                + run.report().count(Count.MESSAGES_CHECKED)
+                + " messages checked, "
+                + run.report().count(Count.EVENTS_RECOVERED)
+                + " events missing");
+    return page.next();
+  }
+
+  private Stream<Channel> channels() {
+    return Stream.of(Channel.values()).filter(settings.subscription()::includesAnyOf);
+  }
+
+  private Optional<Instant> oldestUnseen(Instant arrivedBy) {
+    return inbox.oldest(List.of(Status.NEW), arrivedBy, 1).stream()
+        .map(Inbox.Listed::dueAt)
+        .findFirst();
+  }
+
+  private void noteBacklog(Instant since) {
+    run.report()
+        .unfinished
+        .add(
+            "The worker has not seen the events since "
+                + since
+                + ", so Compare stopped short of them.");
+  }
+
+  /** What the ledger has let expire must not be found missing. */
+  private Instant withinRetention(Instant time) {
+    return Times.max(time, clock.instant().minus(settings.ledgerRetention()));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.perch.internal.reconciler;
+
+import dev.perch.internal.core.Times;
+import dev.perch.internal.core.replay.ReplayWindow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the reconciler remembers between runs. Only the holder of the run lease changes it. */
+public final class Progress {
+
+  /**
+   * How far one pass over one channel has got. Lists are newest first, so a window counts only once
+   * its last page is checked; until then {@code windowEnd} and {@code page} say where to resume.
+   */
+  record Cursor(Instant checkedTo, @Nullable Instant windowEnd, @Nullable String page) {}
+
+  final Instant installedAt;
+  final Map<String, Cursor> cursors = new TreeMap<>();
+  final List<ReplayWindow> replays = new ArrayList<>();
+  String leaseToken = "none";
+  Instant leaseUntil = Instant.EPOCH;
+  Instant attemptsReadTo;
+  @Nullable Instant quotaSpentAt;
+  @Nullable Instant lastCompleteAt;
+  @Nullable Instant lastWithoutKeyAt;
+  boolean foundDrift;
+
+  Progress(Instant installedAt) {
+    this.installedAt = installedAt;
+    attemptsReadTo = installedAt;
+  }
+
+  public Instant installedAt() {
+    return installedAt;
+  }
+
+  public Optional<Instant> lastCompleteAt() {
+    return Optional.ofNullable(lastCompleteAt);
+  }
+
+  /** How long a complete check has been owed. None is owed while there is no Bird key. */
+  public Duration checkAge(Instant now) {
+    return Duration.between(
+        Stream.of(lastCompleteAt, lastWithoutKeyAt)
+            .filter(Objects::nonNull)
+            .reduce(installedAt, Times::max),
+        now);
+  }
+
+  /** What is left of a daily budget, which like Bird's quota runs by the UTC day. */
+  public int replaysLeft(int budget, Instant now) {
+    Predicate<Instant> today = time -> Times.utcDay(time).equals(Times.utcDay(now));
+    if (quotaSpentAt != null && today.test(quotaSpentAt)) {
+      return 0;
+    }
+    return (int)
+        Math.max(0, budget - replays.stream().map(ReplayWindow::requestedAt).filter(today).count());
+  }
+}

@@ -1,0 +1,155 @@
+package dev.perch.internal.reconciler;
+
+import dev.perch.internal.aws.ledger.LedgerKeys;
+import dev.perch.internal.aws.table.Expression;
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.aws.table.Table;
+import dev.perch.internal.core.replay.ReplayWindow;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Keeps {@link Progress} in one item of the ledger table, which is also the run lease. */
+public final class ProgressStore {
+  private static final Duration LEASE = Duration.ofMinutes(3);
+  private static final Duration RENEW_AFTER = Duration.ofSeconds(30);
+
+  private static final String INSTALLED_AT = "installedAt";
+  private static final String TOKEN = "token";
+  private static final String UNTIL = "until";
+  private static final String ATTEMPTS_READ_TO = "attemptsReadTo";
+  private static final String QUOTA_SPENT_AT = "quotaSpentAt";
+  private static final String COMPLETE_AT = "completeAt";
+  private static final String WITHOUT_KEY_AT = "withoutKeyAt";
+  private static final String FOUND_DRIFT = "foundDrift";
+  private static final String CURSORS = "cursors";
+  private static final String NAME = "name";
+  private static final String PAGE = "page";
+  private static final String REPLAYS = "replays";
+  private static final String SINCE = "since";
+  private static final String AT = "at";
+
+  private final Table table;
+  private final Clock clock;
+
+  public ProgressStore(Table table, Clock clock) {
+    this.table = table;
+    this.clock = clock;
+  }
+
+  /** The progress so far, which is empty before the first run. It writes nothing. */
+  public Progress peek() {
+    return table.get(key()).map(ProgressStore::read).orElseGet(() -> new Progress(clock.instant()));
+  }
+
+  /** As {@link #peek}; the first call ever marks the installation. */
+  Progress load() {
+    Optional<Item> stored = table.get(key());
+    if (stored.isEmpty()) {
+      table.put(write(new Progress(clock.instant())), new Expression().whereAbsent(TOKEN));
+    }
+    return stored.map(ProgressStore::read).orElseGet(this::peek);
+  }
+
+  /** Takes the run lease; empty while another run has it. */
+  Optional<Progress> acquire() {
+    Progress progress = load();
+    if (clock.instant().isBefore(progress.leaseUntil)) {
+      return Optional.empty();
+    }
+    Expression unchanged =
+        heldBy(progress).whereEqual(new Item().millis(UNTIL, progress.leaseUntil));
+    progress.leaseToken = UUID.randomUUID().toString();
+    progress.leaseUntil = clock.instant().plus(LEASE);
+    boolean ours =
+        table.put(write(progress), unchanged) || peek().leaseToken.equals(progress.leaseToken);
+    return ours ? Optional.of(progress) : Optional.empty();
+  }
+
+  /** Stores the progress and renews the lease. */
+  void save(Progress progress) {
+    store(progress, clock.instant().plus(LEASE));
+  }
+
+  void keepAlive(Progress progress) {
+    if (clock.instant().isAfter(progress.leaseUntil.minus(LEASE).plus(RENEW_AFTER))) {
+      save(progress);
+    }
+  }
+
+  void release(Progress progress) {
+    store(progress, Instant.EPOCH);
+  }
+
+  private void store(Progress progress, Instant leaseUntil) {
+    progress.leaseUntil = leaseUntil;
+    if (!table.put(write(progress), heldBy(progress))) {
+      throw new IllegalStateException("another run of the reconciler has taken over from this one");
+    }
+  }
+
+  private static Expression heldBy(Progress progress) {
+    return new Expression().whereEqual(new Item().text(TOKEN, progress.leaseToken));
+  }
+
+  private static Item key() {
+    return LedgerKeys.own("reconciler", "progress");
+  }
+
+  private static Item write(Progress progress) {
+    List<Item> cursors = new ArrayList<>();
+    progress.cursors.forEach(
+        (name, cursor) ->
+            cursors.add(
+                new Item()
+                    .text(NAME, name)
+                    .millis(AT, cursor.checkedTo())
+                    .millis(UNTIL, cursor.windowEnd())
+                    .text(PAGE, cursor.page())));
+    return key()
+        .millis(INSTALLED_AT, progress.installedAt)
+        .text(TOKEN, progress.leaseToken)
+        .millis(UNTIL, progress.leaseUntil)
+        .millis(ATTEMPTS_READ_TO, progress.attemptsReadTo)
+        .millis(QUOTA_SPENT_AT, progress.quotaSpentAt)
+        .millis(COMPLETE_AT, progress.lastCompleteAt)
+        .millis(WITHOUT_KEY_AT, progress.lastWithoutKeyAt)
+        .flag(FOUND_DRIFT, progress.foundDrift)
+        .children(CURSORS, cursors)
+        .children(
+            REPLAYS,
+            progress.replays.stream()
+                .map(
+                    window ->
+                        new Item()
+                            .time(SINCE, window.since())
+                            .time(UNTIL, window.until())
+                            .millis(AT, window.requestedAt()))
+                .toList());
+  }
+
+  private static Progress read(Item item) {
+    Progress progress = new Progress(item.time(INSTALLED_AT));
+    progress.leaseToken = item.text(TOKEN);
+    progress.leaseUntil = item.time(UNTIL);
+    progress.attemptsReadTo = item.time(ATTEMPTS_READ_TO);
+    progress.quotaSpentAt = item.timeOrNull(QUOTA_SPENT_AT);
+    progress.lastCompleteAt = item.timeOrNull(COMPLETE_AT);
+    progress.lastWithoutKeyAt = item.timeOrNull(WITHOUT_KEY_AT);
+    progress.foundDrift = item.flag(FOUND_DRIFT);
+    item.children(CURSORS)
+        .forEach(
+            c ->
+                progress.cursors.put(
+                    c.text(NAME),
+                    new Progress.Cursor(c.time(AT), c.timeOrNull(UNTIL), c.textOrNull(PAGE))));
+    item.children(REPLAYS)
+        .forEach(
+            r -> progress.replays.add(new ReplayWindow(r.time(SINCE), r.time(UNTIL), r.time(AT))));
+    return progress;
+  }
+}

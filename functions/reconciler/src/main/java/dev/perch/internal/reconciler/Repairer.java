@@ -1,0 +1,131 @@
+package dev.perch.internal.reconciler;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perch.internal.aws.Metric;
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.Telemetry;
+import dev.perch.internal.aws.WakeQueue;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.aws.inbox.Row;
+import dev.perch.internal.aws.ledger.Ledger;
+import dev.perch.internal.bird.Messages;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.Keys;
+import dev.perch.internal.core.compare.Comparison;
+import dev.perch.internal.core.compare.Difference;
+import dev.perch.internal.core.compare.Listing;
+import dev.perch.internal.core.event.Channel;
+import dev.perch.internal.core.event.Source;
+import dev.perch.internal.core.event.Subscription;
+import dev.perch.internal.core.state.LedgerMessage;
+import dev.perch.internal.reconciler.Report.Count;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+
+/** Checks one listed message, and feeds what the ledger lacks through the inbox like any event. */
+final class Repairer {
+  private final Run run;
+  private final Messages messages;
+  private final Inbox inbox;
+  private final Ledger ledger;
+  private final WakeQueue queue;
+  private final DriftLog driftLog;
+  private final Subscription subscription;
+  private final Telemetry telemetry;
+  private final Clock clock;
+
+  Repairer(
+      Run run, Messages messages, Platform platform, DynamoDbClient dynamoDb, WakeQueue queue) {
+    this.run = run;
+    this.messages = messages;
+    this.queue = queue;
+    inbox = platform.inbox(dynamoDb);
+    ledger = platform.ledger(dynamoDb);
+    driftLog = new DriftLog(platform.ledgerTable(dynamoDb), platform.settings().ledgerRetention());
+    subscription = platform.settings().subscription();
+    telemetry = platform.telemetry();
+    clock = platform.clock();
+  }
+
+  void check(Channel channel, Json record, Instant horizon) {
+    run.pace().checkpoint();
+    run.report().add(Count.MESSAGES_CHECKED, 1);
+    String id = Keys.bounded(record.word("id").orElse("unknown"));
+    LedgerMessage ours = ledger.reader().message(id);
+    Difference difference;
+    try {
+      difference =
+          new Comparison(subscription, horizon, run.scope().everyTimeline(), ledger::isErasedSince)
+              .of(
+                  Listing.of(channel, record),
+                  ours,
+                  messages.details(channel, id),
+                  clock.instant());
+    } catch (IllegalArgumentException unreadable) {
+      // One odd record must not stop the cursor for good, nor pass in silence.
+      List<String> drift = List.of("Bird's record cannot be read: " + unreadable.getMessage());
+      difference = new Difference(List.of(), Map.of(), Optional.empty(), drift, false);
+    }
+    repair(id, difference);
+    if (run.scope().equals(Scope.SCHEDULED)) {
+      handOverBackfilled(ours);
+    }
+  }
+
+  private void repair(String messageId, Difference difference) {
+    Map<String, String> bodies = new LinkedHashMap<>();
+    difference.snapshot().ifPresent(priced -> bodies.put(priced.id(), priced.cost().toJson()));
+    difference.rebuilt().forEach((id, event) -> bodies.put(id, event.json()));
+    boolean isDrift =
+        !difference.drift().isEmpty() && !(run.scope().isBackfill() && difference.repairable());
+    run.report().add(Count.EVENTS_RECOVERED, difference.missing().size());
+    run.report().add(Count.COST_SNAPSHOTS, difference.snapshot().isPresent() ? 1 : 0);
+    run.report().add(Count.DRIFT, isDrift ? 1 : 0);
+    run.report().add(Count.DRIFT_UNREPAIRABLE, difference.repairable() ? 0 : 1);
+    if (run.scope().dryRun()) {
+      return;
+    }
+    // The record and its alarm come first: once repaired, the difference cannot be found again.
+    if (isDrift) {
+      driftLog.add(
+          new DriftLog.Drift(
+              messageId,
+              clock.instant(),
+              difference.drift(),
+              List.copyOf(bodies.keySet()),
+              difference.repairable()));
+      telemetry.line("drift").with("messageId", messageId).metric(Metric.DRIFT, 1).emit();
+    }
+    bodies.forEach(
+        (id, body) -> {
+          Source source = run.scope().isBackfill() ? Source.BACKFILL : Source.RECONCILER;
+          Row row = Row.arriving(id, source, body.getBytes(UTF_8), clock.instant());
+          inbox.add(run.scope().task() == Scope.Task.BACKFILL ? row.silent() : row);
+          queue.wake(id);
+          telemetry.line("recovered", id).with("messageId", messageId).emit();
+        });
+  }
+
+  /**
+   * A scheduled run sees only messages from after the installation. If a silent backfill got to one
+   * of their events before a webhook did, handlers are still owed it: it may be an opt-out.
+   */
+  private void handOverBackfilled(LedgerMessage message) {
+    message.timeline().stream()
+        .filter(entry -> entry.ownerId() == null)
+        .flatMap(entry -> entry.rowIds().stream())
+        .flatMap(id -> inbox.find(id).stream())
+        .filter(row -> row.body() != null)
+        .forEach(
+            row -> {
+              inbox.save(row, row.redriven(true, null, clock.instant()));
+              queue.wake(row.id());
+            });
+  }
+}

@@ -1,0 +1,91 @@
+package dev.perch.internal.reconciler;
+
+import dev.perch.internal.bird.BirdException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What one run of the {@link Check} found and did; in a dry run, what it would have done. */
+public final class Report {
+
+  /** The things that a run counts. */
+  public enum Count {
+    REPLAYS_REQUESTED,
+    REPLAYS_LEFT,
+    /** Failed deliveries that a later attempt made good. */
+    FAILURES_DELIVERED,
+    /** Failed deliveries that Bird's retries or a replay may yet make good. */
+    FAILURES_OPEN,
+    FAILURES_GIVEN_UP,
+    MESSAGES_CHECKED,
+    EVENTS_RECOVERED,
+    COST_SNAPSHOTS,
+    DRIFT,
+    DRIFT_UNREPAIRABLE
+  }
+
+  private final Map<Count, Integer> counts = new EnumMap<>(Count.class);
+  final List<String> endpointProblems = new ArrayList<>();
+  final List<String> unfinished = new ArrayList<>();
+  final List<String> notes = new ArrayList<>();
+  @Nullable String endpointStatus;
+  boolean off;
+
+  Report() {}
+
+  public int count(Count count) {
+    return counts.getOrDefault(count, 0);
+  }
+
+  void add(Count count, int more) {
+    counts.merge(count, more, Integer::sum);
+  }
+
+  void set(Count count, int value) {
+    counts.put(count, value);
+  }
+
+  /**
+   * Notes a step's failure and lets the run go on, so that a key without one channel's scope does
+   * not keep the others from being checked. Throttling ends the run.
+   */
+  void unlessBirdFails(Runnable step) {
+    try {
+      step.run();
+    } catch (BirdException e) {
+      if (e.isThrottling()) {
+        throw e;
+      }
+      unfinished.add(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** True when there is no Bird key, and so nothing to check against. */
+  public boolean isOff() {
+    return off;
+  }
+
+  public boolean isComplete() {
+    return !off && unfinished.isEmpty();
+  }
+
+  public Optional<String> endpointStatus() {
+    return Optional.ofNullable(endpointStatus);
+  }
+
+  public List<String> endpointProblems() {
+    return List.copyOf(endpointProblems);
+  }
+
+  /** Why the run is not complete. */
+  public List<String> unfinished() {
+    return List.copyOf(unfinished);
+  }
+
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
+}

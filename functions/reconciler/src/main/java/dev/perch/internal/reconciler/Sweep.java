@@ -1,0 +1,83 @@
+package dev.perch.internal.reconciler;
+
+import dev.perch.internal.aws.Metric;
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.Telemetry;
+import dev.perch.internal.aws.WakeQueue;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.aws.inbox.Status;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+
+/** Wakes the rows whose wake-up was lost, and measures what the alarms watch. Needs no Bird key. */
+public final class Sweep {
+  private static final int MOST_WOKEN = 1000;
+  private static final int MOST_COUNTED = 1000;
+  // A row that has only just come due almost surely has a wake-up on its way.
+  private static final Duration GRACE = Duration.ofSeconds(30);
+
+  private final Inbox inbox;
+  private final WakeQueue queue;
+  private final ProgressStore progress;
+  private final Telemetry telemetry;
+  private final Clock clock;
+
+  public Sweep(Platform platform) {
+    DynamoDbClient dynamoDb = platform.aws().dynamoDb();
+    inbox = platform.inbox(dynamoDb);
+    queue = platform.queue();
+    progress = new ProgressStore(platform.ledgerTable(dynamoDb), platform.clock());
+    telemetry = platform.telemetry();
+    clock = platform.clock();
+  }
+
+  /** Returns how many rows were woken. */
+  public int run() {
+    Instant now = clock.instant();
+    List<Inbox.Listed> overdue = overdue();
+    // Measured first, so that the alarms still get their figures while SQS is down.
+    telemetry
+        .line("swept")
+        .metric(
+            Metric.OVERDUE_AGE,
+            overdue.isEmpty() ? 0 : Duration.between(overdue.get(0).dueAt(), now).toSeconds())
+        .metric(Metric.DEAD_EVENTS, inbox.count(Status.DEAD, MOST_COUNTED))
+        .metric(Metric.UNREADABLE_EVENTS, inbox.count(Status.UNREADABLE, MOST_COUNTED))
+        .metric(Metric.CHECK_AGE, progress.load().checkAge(now).toSeconds())
+        .emit();
+    List<Inbox.Listed> woken = withinRoom(overdue);
+    for (Inbox.Listed row : woken) {
+      queue.wake(row.id());
+      telemetry.line("woken", row.id()).emit();
+    }
+    return woken.size();
+  }
+
+  /** One query and one read, for {@link Priming}. */
+  public static Runnable rehearsal(Platform platform) {
+    Sweep sweep = new Sweep(platform);
+    return () -> {
+      sweep.inbox.count(Status.DEAD, 1);
+      sweep.progress.peek();
+    };
+  }
+
+  /** How many rows {@link #run} would wake. */
+  public int preview() {
+    return withinRoom(overdue()).size();
+  }
+
+  private List<Inbox.Listed> overdue() {
+    return inbox.oldest(Status.OPEN, clock.instant().minus(GRACE), MOST_WOKEN);
+  }
+
+  /** In a backlog the overdue rows are already queued, and waking them again would multiply it. */
+  private List<Inbox.Listed> withinRoom(List<Inbox.Listed> overdue) {
+    return overdue.isEmpty()
+        ? overdue
+        : overdue.stream().limit(Math.max(0, MOST_WOKEN - queue.depth())).toList();
+  }
+}

@@ -1,0 +1,33 @@
+package dev.perch.internal.worker.forward;
+
+import dev.perch.api.Event;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.state.Prices;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Bird's own envelope with one more member, so that a handler written for Bird works unchanged. */
+final class ForwardedJson {
+  private ForwardedJson() {}
+
+  static String of(Event event) {
+    Map<String, Object> state = new LinkedHashMap<>();
+    state.put("version", event.state().version());
+    state.put("status", event.state().status());
+    state.put("cost", event.state().cost().map(Prices::toJson));
+    state.put("reference", event.state().reference());
+    Map<String, Object> perch = new LinkedHashMap<>();
+    perch.put("key", event.key());
+    perch.put("source", event.source());
+    perch.put("attempt", event.attempt());
+    perch.put("late", event.late());
+    perch.put("missing", event.missing());
+    perch.put("state", state);
+    // Spliced into Bird's text, not rebuilt from it, so that every digit and escape survives.
+    String envelope = event.json();
+    return envelope.substring(0, envelope.lastIndexOf('}'))
+        + ",\"perch\":"
+        + Json.write(perch)
+        + "}";
+  }
+}

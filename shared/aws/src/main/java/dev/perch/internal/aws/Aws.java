@@ -1,0 +1,73 @@
+package dev.perch.internal.aws;
+
+import java.time.Duration;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
+import software.amazon.awssdk.services.sqs.SqsClient;
+
+/**
+ * Makes SDK clients.
+ *
+ * @param target points a service's client at an account or at a local server
+ * @param transport wraps the HTTP client, to rehearse, count or break calls
+ * @param attempts and {@code timeout} bound each call; the SDK's defaults outlast Bird's patience
+ */
+public record Aws(
+    BiConsumer<String, AwsClientBuilder<?, ?>> target,
+    UnaryOperator<SdkHttpClient> transport,
+    int attempts,
+    Duration timeout) {
+
+  /** Region, credentials and endpoints come from the SDK's default chains, as SnapStart needs. */
+  public static Aws defaults() {
+    return to((service, builder) -> {});
+  }
+
+  public static Aws to(BiConsumer<String, AwsClientBuilder<?, ?>> target) {
+    return new Aws(target, UnaryOperator.identity(), 4, Duration.ofSeconds(5));
+  }
+
+  public Aws through(UnaryOperator<SdkHttpClient> wrapper) {
+    return new Aws(target, http -> wrapper.apply(transport.apply(http)), attempts, timeout);
+  }
+
+  public Aws givingUpAfter(int fewerAttempts, Duration each) {
+    return new Aws(target, transport, fewerAttempts, each);
+  }
+
+  public DynamoDbClient dynamoDb() {
+    return client(DynamoDbClient.SERVICE_METADATA_ID, DynamoDbClient.builder());
+  }
+
+  public SqsClient sqs() {
+    // TLS already guards the bytes that the SDK's MD5 check would.
+    return client(
+        SqsClient.SERVICE_METADATA_ID, SqsClient.builder().checksumValidationEnabled(false));
+  }
+
+  public SecretsManagerClient secretsManager() {
+    return client(SecretsManagerClient.SERVICE_METADATA_ID, SecretsManagerClient.builder());
+  }
+
+  public <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C client(
+      String service, B builder) {
+    SdkHttpClient http =
+        UrlConnectionHttpClient.builder().connectionTimeout(timeout).socketTimeout(timeout).build();
+    builder.httpClient(transport.apply(http));
+    builder.overrideConfiguration(
+        config ->
+            config.retryStrategy(
+                AwsRetryStrategy.standardRetryStrategy().toBuilder()
+                    .maxAttempts(attempts)
+                    .build()));
+    target.accept(service, builder);
+    return builder.build();
+  }
+}

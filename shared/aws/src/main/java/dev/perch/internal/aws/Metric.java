@@ -1,0 +1,29 @@
+package dev.perch.internal.aws;
+
+/**
+ * Every metric that Perch emits, in the {@code Perch} namespace with the dimension {@code Stack}.
+ */
+public enum Metric {
+  ACCEPTED("Accepted", "Count"),
+  DUPLICATES("Duplicates", "Count"),
+  REFUSED("Refused", "Count"),
+  OVERSIZED("Oversized", "Count"),
+  HANDLED("Handled", "Count"),
+  HANDOVER_TIME("HandoverTime", "Milliseconds"),
+  FAILED_ATTEMPTS("FailedAttempts", "Count"),
+  OVERDUE_AGE("OverdueAge", "Seconds"),
+  DEAD_EVENTS("DeadEvents", "Count"),
+  UNREADABLE_EVENTS("UnreadableEvents", "Count"),
+  CHECK_AGE("CheckAge", "Seconds"),
+  ENDPOINT_PROBLEMS("EndpointProblems", "Count"),
+  REPLAYS("Replays", "Count"),
+  DRIFT("Drift", "Count");
+
+  final String label;
+  final String unit;
+
+  Metric(String label, String unit) {
+    this.label = label;
+    this.unit = unit;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.perch.internal.aws;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perch.internal.core.Json;
+import java.io.ByteArrayInputStream;
+import java.util.Map;
+import java.util.function.Function;
+import org.crac.Context;
+import org.crac.Core;
+import org.crac.Resource;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.AbortableInputStream;
+import software.amazon.awssdk.http.ExecutableHttpRequest;
+import software.amazon.awssdk.http.HttpExecuteRequest;
+import software.amazon.awssdk.http.HttpExecuteResponse;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpResponse;
+
+/**
+ * Loads and compiles a function's code before SnapStart takes its snapshot. The rehearsal runs on
+ * clients of its own that reach nothing, so no secret, credential or connection is in the snapshot.
+ */
+public final class Priming implements Resource {
+  /** The secret that a rehearsal finds in Secrets Manager. No real request is checked with it. */
+  public static final String REHEARSAL_SECRET = "whsec_" + "A".repeat(32);
+
+  /** An event for a rehearsal to work on. */
+  public static final String REHEARSAL_EVENT =
+      """
+      {"type":"sms.delivered","timestamp":"2026-01-01T00:00:00.5Z","data":{"sms_id":"rehearsal",\
+      "to":"+15550100000","tags":[{"name":"a","value":"b"}],"metadata":{"n":1},\
+      "cost":{"currency_code":"USD","transaction_amount":"0.1","passthrough_amount":null}}}""";
+
+  private static final int ROUNDS = 300;
+
+  private final Platform platform;
+  private final Function<Platform, Runnable> rehearsal;
+  private final Runnable afterRestore;
+
+  private Priming(
+      Platform platform, Function<Platform, Runnable> rehearsal, Runnable afterRestore) {
+    this.platform = platform;
+    this.rehearsal = rehearsal;
+    this.afterRestore = afterRestore;
+  }
+
+  /** Keep the result in a field: the runtime holds it only weakly. */
+  public static Priming register(
+      Platform platform, Function<Platform, Runnable> rehearsal, Runnable afterRestore) {
+    Priming priming = new Priming(platform, rehearsal, afterRestore);
+    Core.getGlobalContext().register(priming);
+    return priming;
+  }
+
+  @Override
+  public void beforeCheckpoint(Context<? extends Resource> context) {
+    Aws nowhere =
+        Aws.to(
+                (service, builder) -> {
+                  platform.aws().target().accept(service, builder);
+                  builder.credentialsProvider(
+                      StaticCredentialsProvider.create(AwsBasicCredentials.create("none", "none")));
+                })
+            .through(http -> new Nowhere());
+    Runnable round = rehearsal.apply(Platform.inRealTime(platform.settings(), nowhere, line -> {}));
+    for (int i = 0; i < ROUNDS; i++) {
+      round.run();
+    }
+    try {
+      // One real call loads TLS, HTTP and the credentials chain. The worker finds no such row.
+      platform.with(platform.aws().through(Closing::new)).queue().wake("perch:priming");
+    } catch (SdkException e) {
+      platform.telemetry().line("priming_incomplete").because(e).emit();
+    }
+  }
+
+  @Override
+  public void afterRestore(Context<? extends Resource> context) {
+    afterRestore.run();
+  }
+
+  /** Answers every call with success and no data, apart from the rehearsal's secret. */
+  private static final class Nowhere implements SdkHttpClient, ExecutableHttpRequest {
+    @Override
+    public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
+      return this;
+    }
+
+    @Override
+    public HttpExecuteResponse call() {
+      byte[] body =
+          Json.write(Map.of("SecretString", REHEARSAL_SECRET, "MessageId", "none")).getBytes(UTF_8);
+      return HttpExecuteResponse.builder()
+          .response(SdkHttpResponse.builder().statusCode(200).build())
+          .responseBody(AbortableInputStream.create(new ByteArrayInputStream(body)))
+          .build();
+    }
+
+    @Override
+    public void abort() {}
+
+    @Override
+    public void close() {}
+  }
+
+  /** Keeps its connections out of the JDK's pool. */
+  private record Closing(SdkHttpClient http) implements SdkHttpClient {
+    @Override
+    public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
+      return http.prepareRequest(
+          HttpExecuteRequest.builder()
+              .request(request.httpRequest().copy(copy -> copy.putHeader("Connection", "close")))
+              .contentStreamProvider(request.contentStreamProvider().orElse(null))
+              .build());
+    }
+
+    @Override
+    public void close() {
+      http.close();
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.perch.internal.aws;
+
+import dev.perch.internal.core.Json;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/**
+ * One JSON line for each thing that happens, carrying its metrics in CloudWatch's embedded format.
+ * Lines hold ids and reason codes: never a body, an address, a signature or a key.
+ */
+public final class Telemetry {
+  private final String stack;
+  private final Clock clock;
+  private final Consumer<String> sink;
+
+  Telemetry(String stack, Clock clock, Consumer<String> sink) {
+    this.stack = stack;
+    this.clock = clock;
+    this.sink = sink;
+  }
+
+  public LogLine line(String event) {
+    return new LogLine().with("event", event);
+  }
+
+  /** A line that a search for the {@code webhookId} finds, in any of the three functions. */
+  public LogLine line(String event, String webhookId) {
+    return line(event).with("webhookId", webhookId);
+  }
+
+  /** A line being put together. */
+  public final class LogLine {
+    private final Map<String, Object> members = new LinkedHashMap<>();
+    private final List<Map<String, String>> metrics = new ArrayList<>();
+
+    private LogLine() {}
+
+    public LogLine with(String name, Object value) {
+      members.put(name, value);
+      return this;
+    }
+
+    /** Only the SDK's messages are logged: anyone else's may quote a payload. */
+    public LogLine because(Throwable cause) {
+      return with(
+          "error", cause instanceof SdkException ? cause.toString() : cause.getClass().getName());
+    }
+
+    public LogLine metric(Metric metric, long value) {
+      metrics.add(Map.of("Name", metric.label, "Unit", metric.unit));
+      return with(metric.label, value);
+    }
+
+    public void emit() {
+      if (!metrics.isEmpty()) {
+        var directive =
+            Map.of(
+                "Namespace", "Perch", "Dimensions", List.of(List.of("Stack")), "Metrics", metrics);
+        with("Stack", stack);
+        with("_aws", Map.of("Timestamp", clock.millis(), "CloudWatchMetrics", List.of(directive)));
+      }
+      sink.accept(Json.write(members));
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package dev.perch.internal.aws.inbox;
+
+import static dev.perch.internal.aws.inbox.RowFormat.ATTEMPTS;
+import static dev.perch.internal.aws.inbox.RowFormat.DUE_AT;
+import static dev.perch.internal.aws.inbox.RowFormat.ID;
+import static dev.perch.internal.aws.inbox.RowFormat.LANE;
+import static dev.perch.internal.aws.inbox.RowFormat.STATUS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparing;
+
+import dev.perch.internal.aws.table.Expression;
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.aws.table.Table;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Every authentic delivery, under its {@code webhook-id}. A row is also its own outbox. */
+public final class Inbox {
+  public static final int LONGEST_ID = 256;
+
+  /** Leaves room in DynamoDB's 409,600-byte item for all that the worker adds. */
+  public static final int LARGEST_BODY = 400_000;
+
+  private static final String INDEX = "by-lane";
+  private static final int LARGEST_PAGE = 1000;
+
+  /** A row as the index has it, which may be a moment behind. */
+  public record Listed(String id, Instant dueAt) {}
+
+  private final Table table;
+  private final Duration retention;
+
+  public Inbox(Table table, Duration retention) {
+    this.table = table;
+    this.retention = retention;
+  }
+
+  /** False if the id is already here: the first body stands. */
+  public boolean add(Row row) {
+    return table.put(RowFormat.write(row, retention), new Expression().whereAbsent(ID));
+  }
+
+  public Optional<Row> find(String id) {
+    if (id.isEmpty() || id.getBytes(UTF_8).length > LONGEST_ID) {
+      return Optional.empty();
+    }
+    return table.get(new Item().text(ID, id)).map(RowFormat::read);
+  }
+
+  /**
+   * Stores a change, unless the row has ended, reopened or had another attempt since it was read.
+   * Returns the row as it then stands.
+   */
+  public Optional<Row> save(Row before, Row after) {
+    Item old = RowFormat.write(before, retention);
+    Item changed = RowFormat.write(after, retention);
+    if (old.sameAs(changed)) {
+      return Optional.of(after);
+    }
+    List<Status> expected = before.status().isOpen() ? Status.OPEN : List.of(before.status());
+    Expression change =
+        new Expression()
+            .change(old, changed)
+            .whereOneOf(STATUS, expected.stream().map(Status::stored).toList())
+            .whereEqual(new Item().number(ATTEMPTS, before.attempts().count()));
+    return table.update(new Item().text(ID, before.id()), change)
+        ? Optional.of(after)
+        : find(before.id());
+  }
+
+  /** The rows of these statuses that were due by a time, oldest first. */
+  public List<Listed> oldest(List<Status> statuses, Instant dueBy, int limit) {
+    return statuses.stream()
+        .flatMap(status -> lanes(status).flatMap(lane -> list(lane, dueBy, limit).limit(limit)))
+        .sorted(comparing(Listed::dueAt))
+        .limit(limit)
+        .toList();
+  }
+
+  /** Every row of a status other than {@code DONE}, in no order. */
+  public Stream<Listed> all(Status status) {
+    Instant whenever = Instant.ofEpochMilli(Long.MAX_VALUE);
+    return lanes(status).flatMap(lane -> list(lane, whenever, LARGEST_PAGE));
+  }
+
+  /** How many rows have a status other than {@code DONE}, counting no further than a limit. */
+  public int count(Status status, int limit) {
+    return (int) all(status).limit(limit).count();
+  }
+
+  /** Reads the whole table. */
+  public Stream<Row> scan() {
+    return table.scan().map(RowFormat::read);
+  }
+
+  private static Stream<String> lanes(Status status) {
+    return IntStream.range(0, status.shards).mapToObj(shard -> RowFormat.lane(status, shard));
+  }
+
+  private Stream<Listed> list(String lane, Instant dueBy, int pageSize) {
+    Expression keys =
+        new Expression()
+            .whereEqual(new Item().text(LANE, lane))
+            .whereAtMost(DUE_AT, dueBy.toEpochMilli());
+    return table
+        .query(keys, query -> query.indexName(INDEX).limit(Math.min(pageSize, LARGEST_PAGE)))
+        .map(item -> new Listed(item.text(ID), item.time(DUE_AT)));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.perch.internal.aws.inbox;
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Where an inbox row stands. Each status but {@code DONE} is a lane of the inbox's one index, with
+ * enough shards for the traffic that it can get: a shard takes 1,000 writes a second, and a
+ * throttled index throttles the acknowledgements. Shards may be added, never removed.
+ */
+public enum Status {
+  /** Not yet seen by the worker. */
+  NEW("pending", 32),
+  /** Waiting for a predecessor. */
+  HELD("held", 16),
+  /** Waiting for a busy subject, or for its next attempt. */
+  WAITING("pending", 16),
+  DONE("done", 0),
+  TEST("test", 1),
+  DEAD("dead", 2),
+  UNREADABLE("unreadable", 8);
+
+  /** The statuses that the worker moves on from by itself. */
+  public static final List<Status> OPEN = List.of(NEW, HELD, WAITING);
+
+  private final String shown;
+  final int shards;
+
+  Status(String shown, int shards) {
+    this.shown = shown;
+    this.shards = shards;
+  }
+
+  /** Its name in the CLI and the API. */
+  public String shown() {
+    return shown;
+  }
+
+  public boolean isOpen() {
+    return OPEN.contains(this);
+  }
+
+  /** Only a finished row expires. */
+  public boolean isFinished() {
+    return this == DONE || this == TEST;
+  }
+
+  String stored() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

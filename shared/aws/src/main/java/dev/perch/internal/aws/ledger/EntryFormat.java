@@ -1,0 +1,60 @@
+package dev.perch.internal.aws.ledger;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.perch.internal.aws.inbox.Row;
+import dev.perch.internal.aws.table.Expression;
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.core.event.BirdEvent;
+import dev.perch.internal.core.event.Source;
+import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.core.state.Entry;
+import java.time.Instant;
+
+/** How an {@link Entry} is stored and claimed. */
+final class EntryFormat {
+  private static final String PART = "part";
+  private static final String TYPE = "type";
+  private static final String PARTICIPANT = "participant";
+  private static final String AT = "at";
+  private static final String SOURCE = "source";
+  private static final String RECEIVED_AT = "receivedAt";
+  private static final String WEBHOOK = "webhook";
+  private static final String RECOVERED = "recovered";
+  private static final String OWNER = "owner";
+
+  private EntryFormat() {}
+
+  /** Fills the slot for the row's source if it is empty or already the row's own. */
+  static Expression claim(Row row, BirdEvent event, Instant expiresAt) {
+    String slot = row.source() == Source.WEBHOOK ? WEBHOOK : RECOVERED;
+    return new Expression()
+        .whereAbsentOr(slot, row.id())
+        .set(new Item().text(slot, row.id()))
+        .setIfAbsent(
+            new Item()
+                .text(PART, event.subject().part().isEmpty() ? null : event.subject().part())
+                .text(TYPE, event.type())
+                .text(PARTICIPANT, event.participant().isEmpty() ? null : event.participant())
+                .time(AT, event.occurredAt())
+                .text(SOURCE, row.source().word())
+                .millis(RECEIVED_AT, row.receivedAt())
+                // A silent backfill leaves the handlers to the real webhook, should it still come.
+                .text(OWNER, row.attempts().isSilent() ? null : row.id())
+                .expiresAt(expiresAt));
+  }
+
+  static Entry read(Item item) {
+    return new Entry(
+        LedgerKeys.key(item),
+        new Subject(LedgerKeys.messageId(item), requireNonNullElse(item.textOrNull(PART), "")),
+        item.text(TYPE),
+        requireNonNullElse(item.textOrNull(PARTICIPANT), ""),
+        item.time(AT),
+        item.text(SOURCE),
+        item.time(RECEIVED_AT),
+        item.textOrNull(WEBHOOK),
+        item.textOrNull(RECOVERED),
+        item.textOrNull(OWNER));
+  }
+}

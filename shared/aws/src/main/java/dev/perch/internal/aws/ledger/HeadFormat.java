@@ -1,0 +1,185 @@
+package dev.perch.internal.aws.ledger;
+
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.core.Keys;
+import dev.perch.internal.core.Times;
+import dev.perch.internal.core.event.Channel;
+import dev.perch.internal.core.event.Charge.Component;
+import dev.perch.internal.core.event.Stage;
+import dev.perch.internal.core.handover.Lease;
+import dev.perch.internal.core.handover.Line;
+import dev.perch.internal.core.handover.Waiter;
+import dev.perch.internal.core.state.Head;
+import dev.perch.internal.core.state.Labels;
+import dev.perch.internal.core.state.Price;
+import dev.perch.internal.core.state.Prices;
+import dev.perch.internal.core.state.SubjectState;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** How a {@link Head} is stored. A usual one stays under 1 KB, which is one write unit. */
+final class HeadFormat {
+  static final String VERSION = "version";
+  static final String ADDRESS = "address";
+  static final String REFERENCE = "reference";
+  static final String DAY = "day";
+  static final int DAY_SHARDS = 16;
+
+  /** The indexes' sort key. It is coarse so that an earlier event seldom rewrites all three. */
+  static final String MINUTE = "minute";
+
+  private static final String STAGE = "stage";
+  private static final String PRICES = "prices";
+  private static final String FIRST_AT = "firstAt";
+  private static final String READ_AT = "readAt";
+  private static final String CHANNEL = "channel";
+  private static final String COUNTRY = "country";
+  private static final String TAGS = "tags";
+  private static final String ERASED = "erased";
+  private static final String LEASE = "lease";
+  private static final String WAITERS = "waiters";
+  private static final String HANDLED = "handled";
+  private static final String GIVEN = "given";
+  private static final String TYPE = "type";
+  private static final String AT = "at";
+  private static final String UNRANKED = "unranked";
+  private static final String AMOUNT = "amount";
+  private static final String CURRENCY = "currency";
+  private static final String TAKEN_AT = "takenAt";
+  private static final String ID = "id";
+  private static final String TOKEN = "token";
+  private static final String UNTIL = "until";
+  private static final String ATTEMPTS = "attempts";
+  private static final String AFTER = "after";
+  private static final String RETRY_AT = "retryAt";
+
+  private HeadFormat() {}
+
+  static String day(LocalDate day, int shard) {
+    return day + "#" + shard;
+  }
+
+  static Item write(Head head) {
+    SubjectState state = head.state();
+    Labels labels = state.labels();
+    Line line = head.line();
+    Item prices = new Item();
+    state.prices().components().forEach((part, price) -> prices.child(part.member(), price(price)));
+    Item tags = new Item();
+    labels.tags().forEach(tags::text);
+    Item item =
+        LedgerKeys.head(head.subject())
+            .number(VERSION, head.version())
+            .child(STAGE, state.stage() == null ? null : stage(state.stage()))
+            .child(PRICES, prices)
+            .millis(FIRST_AT, state.firstAt())
+            .time(READ_AT, state.readAt())
+            .text(CHANNEL, labels.channel() == null ? null : labels.channel().word())
+            .text(ADDRESS, labels.address())
+            .text(REFERENCE, labels.reference())
+            .text(COUNTRY, labels.country())
+            .child(TAGS, tags)
+            .flag(ERASED, state.erased())
+            .child(LEASE, line.lease() == null ? null : lease(line.lease()))
+            .children(WAITERS, line.waiters().stream().map(HeadFormat::waiter).toList())
+            .texts(HANDLED, line.handled())
+            .children(GIVEN, line.given().stream().map(HeadFormat::stage).toList());
+    if (state.firstAt() != null) {
+      item.number(MINUTE, state.firstAt().getEpochSecond() / 60);
+      if (labels.channel() != null) {
+        int shard = Keys.shard(head.subject().messageId(), DAY_SHARDS);
+        item.text(DAY, day(Times.utcDay(state.firstAt()), shard));
+      }
+    }
+    return item;
+  }
+
+  static Head read(Item item) {
+    Map<Component, Price> prices = new TreeMap<>();
+    for (Component part : Component.values()) {
+      item.child(PRICES)
+          .flatMap(all -> all.child(part.member()))
+          .ifPresent(price -> prices.put(part, price(price)));
+    }
+    Map<String, String> tags = new TreeMap<>();
+    item.child(TAGS).ifPresent(all -> all.names().forEach(name -> tags.put(name, all.text(name))));
+    String channel = item.textOrNull(CHANNEL);
+    return new Head(
+        LedgerKeys.subject(item),
+        item.number(VERSION),
+        new SubjectState(
+            item.child(STAGE).map(HeadFormat::stage).orElse(null),
+            new Prices(prices),
+            item.timeOrNull(FIRST_AT),
+            item.timeOrNull(READ_AT),
+            new Labels(
+                channel == null ? null : Channel.valueOf(channel.toUpperCase(Locale.ROOT)),
+                item.textOrNull(ADDRESS),
+                item.textOrNull(REFERENCE),
+                item.textOrNull(COUNTRY),
+                tags),
+            item.flag(ERASED)),
+        new Line(
+            item.child(LEASE).map(HeadFormat::lease).orElse(null),
+            item.children(WAITERS).map(HeadFormat::waiter).toList(),
+            new TreeSet<>(item.texts(HANDLED)),
+            item.children(GIVEN).map(HeadFormat::stage).toList()));
+  }
+
+  private static Item stage(Stage stage) {
+    return new Item()
+        .text(TYPE, stage.type())
+        .time(AT, stage.occurredAt())
+        .flag(UNRANKED, !stage.ranked());
+  }
+
+  private static Stage stage(Item item) {
+    return new Stage(item.text(TYPE), item.time(AT), !item.flag(UNRANKED));
+  }
+
+  private static Item price(Price price) {
+    // Text, because DynamoDB's numbers drop trailing zeros and stop at 38 digits.
+    return stage(price.pricedBy())
+        .text(AMOUNT, price.amount().toString())
+        .text(CURRENCY, price.currency())
+        .time(TAKEN_AT, price.takenAt());
+  }
+
+  private static Price price(Item item) {
+    return new Price(
+        new BigDecimal(item.text(AMOUNT)),
+        item.text(CURRENCY),
+        stage(item),
+        item.timeOrNull(TAKEN_AT));
+  }
+
+  private static Item lease(Lease lease) {
+    return new Item()
+        .text(ID, lease.eventId())
+        .text(TOKEN, lease.token())
+        .millis(UNTIL, lease.until())
+        .number(ATTEMPTS, lease.attempts());
+  }
+
+  private static Lease lease(Item item) {
+    return new Lease(
+        item.text(ID), item.text(TOKEN), item.time(UNTIL), (int) item.number(ATTEMPTS));
+  }
+
+  private static Item waiter(Waiter waiter) {
+    return stage(waiter.stage())
+        .text(ID, waiter.id())
+        .texts(AFTER, waiter.after())
+        .millis(UNTIL, waiter.holdUntil())
+        .millis(RETRY_AT, waiter.retryAt());
+  }
+
+  private static Waiter waiter(Item item) {
+    return new Waiter(
+        item.text(ID), stage(item), item.texts(AFTER), item.time(UNTIL), item.timeOrNull(RETRY_AT));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.perch.internal.aws.ledger;
+
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.core.event.Subject;
+
+/** The keys of the ledger table. A message's partition holds its heads and its entries. */
+public final class LedgerKeys {
+  public static final String PARTITION = "pk";
+  public static final String SORT = "sk";
+
+  private static final String MESSAGE = "m#";
+  private static final String HEAD = "head#";
+  private static final String ENTRY = "entry#";
+
+  private LedgerKeys() {}
+
+  /** The key of something of Perch's own. No message id can collide with it. */
+  public static Item own(String partition, String sort) {
+    return ownPartition(partition).text(SORT, sort);
+  }
+
+  public static Item ownPartition(String partition) {
+    return new Item().text(PARTITION, "perch#" + partition);
+  }
+
+  static Item message(String messageId) {
+    return new Item().text(PARTITION, MESSAGE + messageId);
+  }
+
+  static Item head(Subject subject) {
+    return message(subject.messageId()).text(SORT, HEAD + subject.part());
+  }
+
+  static Item entry(Subject subject, String key) {
+    return message(subject.messageId()).text(SORT, ENTRY + key);
+  }
+
+  static boolean isHead(Item item) {
+    return item.text(SORT).startsWith(HEAD);
+  }
+
+  static String messageId(Item item) {
+    return item.text(PARTITION).substring(MESSAGE.length());
+  }
+
+  static Subject subject(Item head) {
+    return new Subject(messageId(head), head.text(SORT).substring(HEAD.length()));
+  }
+
+  static String key(Item entry) {
+    return entry.text(SORT).substring(ENTRY.length());
+  }
+}

@@ -1,0 +1,112 @@
+package dev.perch.internal.aws.ledger;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.partitioningBy;
+
+import dev.perch.internal.aws.table.Expression;
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.aws.table.Table;
+import dev.perch.internal.core.Keys;
+import dev.perch.internal.core.event.Addresses;
+import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.core.state.Head;
+import dev.perch.internal.core.state.LedgerMessage;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads the ledger, always by a key or an index. */
+public final class LedgerReader {
+  private static final int BATCH = 100;
+
+  private final Table table;
+
+  public LedgerReader(Table table) {
+    this.table = table;
+  }
+
+  /** A message, which {@linkplain LedgerMessage#isEmpty is empty} if nothing is known of it. */
+  public LedgerMessage message(String id) {
+    String messageId = Keys.bounded(id);
+    Map<Boolean, List<Item>> items =
+        table
+            .query(
+                new Expression().whereEqual(LedgerKeys.message(messageId)),
+                query -> query.consistentRead(true))
+            .collect(partitioningBy(LedgerKeys::isHead));
+    return new LedgerMessage(
+        messageId,
+        items.getOrDefault(true, List.of()).stream().map(HeadFormat::read).toList(),
+        items.getOrDefault(false, List.of()).stream().map(EntryFormat::read).toList());
+  }
+
+  /** Newest first. The address may be spelt in any way. */
+  public Stream<Subject> byAddress(String address) {
+    return index(HeadFormat.ADDRESS, Addresses.normalise(address)).map(LedgerKeys::subject);
+  }
+
+  /** Newest first. */
+  public Stream<Subject> byReference(String reference) {
+    return index(HeadFormat.REFERENCE, Keys.bounded(reference.strip())).map(LedgerKeys::subject);
+  }
+
+  /** The messages that some subjects belong to, each once. */
+  public List<LedgerMessage> messages(Stream<Subject> subjects, int limit) {
+    return subjects
+        .map(Subject::messageId)
+        .distinct()
+        .limit(limit)
+        .map(this::message)
+        .filter(m -> !m.isEmpty())
+        .toList();
+  }
+
+  /** The newest subjects of a UTC day's messages, to the minute. */
+  public Stream<Subject> newestOn(LocalDate day, int limit) {
+    return shards(day)
+        .flatMap(shard -> index(HeadFormat.DAY, shard).limit(limit))
+        .sorted(
+            comparingLong((Item item) -> item.number(HeadFormat.MINUTE))
+                .thenComparing(LedgerKeys::messageId)
+                .reversed())
+        .limit(limit)
+        .map(LedgerKeys::subject);
+  }
+
+  /** Visits the head of every message whose first event was on a UTC day, in flat memory. */
+  public void forEachHeadOn(LocalDate day, Consumer<Head> visitor) {
+    List<Item> keys = new ArrayList<>();
+    Runnable flush =
+        () -> {
+          table.getAll(keys).stream().map(HeadFormat::read).forEach(visitor);
+          keys.clear();
+        };
+    shards(day)
+        .flatMap(shard -> index(HeadFormat.DAY, shard))
+        .forEach(
+            item -> {
+              keys.add(LedgerKeys.head(LedgerKeys.subject(item)));
+              if (keys.size() == BATCH) {
+                flush.run();
+              }
+            });
+    flush.run();
+  }
+
+  private static Stream<String> shards(LocalDate day) {
+    return IntStream.range(0, HeadFormat.DAY_SHARDS).mapToObj(shard -> HeadFormat.day(day, shard));
+  }
+
+  private Stream<Item> index(String attribute, String value) {
+    if (value.isEmpty()) {
+      return Stream.empty();
+    }
+    return table.query(
+        new Expression().whereEqual(new Item().text(attribute, value)),
+        query -> query.indexName("by-" + attribute).scanIndexForward(false).limit(5 * BATCH));
+  }
+}

@@ -1,0 +1,129 @@
+package dev.perch.internal.aws.table;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
+import software.amazon.awssdk.services.dynamodb.model.KeysAndAttributes;
+import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
+import software.amazon.awssdk.services.dynamodb.model.ReturnValue;
+
+/** A DynamoDB table, used through single-item conditional writes and consistent reads. */
+public final class Table {
+  public static final String EXPIRES_AT = "expiresAt";
+
+  private static final String FORMAT = "format";
+  private static final int CURRENT_FORMAT = 1;
+
+  private final DynamoDbClient client;
+  private final String name;
+
+  public Table(DynamoDbClient client, String name) {
+    this.client = client;
+    this.name = name;
+  }
+
+  public Optional<Item> get(Item key) {
+    var found =
+        client.getItem(get -> get.tableName(name).key(key.attributes()).consistentRead(true));
+    return found.hasItem() ? Optional.of(readable(found.item())) : Optional.empty();
+  }
+
+  /** The items that exist, of at most 100 keys, in no order. */
+  public List<Item> getAll(List<Item> keys) {
+    List<Item> items = new ArrayList<>();
+    if (!keys.isEmpty()) {
+      var wanted =
+          KeysAndAttributes.builder()
+              .keys(keys.stream().map(Item::attributes).toList())
+              .consistentRead(true)
+              .build();
+      for (var page : client.batchGetItemPaginator(get -> get.requestItems(Map.of(name, wanted)))) {
+        page.responses().getOrDefault(name, List.of()).forEach(item -> items.add(readable(item)));
+      }
+    }
+    return items;
+  }
+
+  /** False if the condition did not hold. That includes a retry of a put whose answer was lost. */
+  public boolean put(Item item, Expression condition) {
+    try {
+      client.putItem(
+          put ->
+              put.tableName(name)
+                  .item(item.number(FORMAT, CURRENT_FORMAT).attributes())
+                  .conditionExpression(condition.condition())
+                  .expressionAttributeNames(condition.names())
+                  .expressionAttributeValues(condition.values()));
+      return true;
+    } catch (ConditionalCheckFailedException e) {
+      return false;
+    }
+  }
+
+  /** False if the condition did not hold. */
+  public boolean update(Item key, Expression change) {
+    return update(key, change, ReturnValue.NONE).isPresent();
+  }
+
+  /** Updates or creates an item, and returns it; empty if the condition did not hold. */
+  public Optional<Item> upsert(Item key, Expression change) {
+    change.setIfAbsent(new Item().number(FORMAT, CURRENT_FORMAT));
+    return update(key, change, ReturnValue.ALL_NEW);
+  }
+
+  private Optional<Item> update(Item key, Expression change, ReturnValue returning) {
+    try {
+      var updated =
+          client.updateItem(
+              update ->
+                  update
+                      .tableName(name)
+                      .key(key.attributes())
+                      .updateExpression(change.update())
+                      .conditionExpression(change.condition())
+                      .expressionAttributeNames(change.names())
+                      .expressionAttributeValues(change.values())
+                      .returnValues(returning));
+      return Optional.of(readable(updated.attributes()));
+    } catch (ConditionalCheckFailedException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Pages are fetched as the stream is read. */
+  public Stream<Item> query(Expression keys, Consumer<QueryRequest.Builder> options) {
+    return client
+        .queryPaginator(
+            query ->
+                query
+                    .tableName(name)
+                    .keyConditionExpression(keys.condition())
+                    .expressionAttributeNames(keys.names())
+                    .expressionAttributeValues(keys.values())
+                    .applyMutation(options))
+        .items()
+        .stream()
+        .map(Table::readable);
+  }
+
+  public Stream<Item> scan() {
+    return client.scanPaginator(scan -> scan.tableName(name).consistentRead(true)).items().stream()
+        .map(Table::readable);
+  }
+
+  /** After a rollback, refusing a newer item is safer than rewriting it without what is new. */
+  private static Item readable(Map<String, AttributeValue> attributes) {
+    Item item = new Item(attributes);
+    if (item.number(FORMAT) > CURRENT_FORMAT) {
+      throw new IllegalStateException(
+          "an item has stored format " + item.number(FORMAT) + ", which needs a newer Perch");
+    }
+    return item;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.perch.internal.bird;
+
+import dev.perch.internal.core.Json;
+import java.net.URI;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach one Bird workspace. In Secrets Manager it is either a bare API key, or JSON with
+ * {@code api_key} and optionally {@code endpoint_id} and {@code url}.
+ */
+public record BirdAccount(String key, URI url, @Nullable String endpointId) {
+  private static final Pattern KEY = Pattern.compile("bk_([a-z]{2}[0-9]+)_\\p{Graph}+");
+  private static final Set<String> LOOPBACK = Set.of("127.0.0.1", "localhost", "[::1]");
+
+  /**
+   * Without a URL, the key's region chooses Bird's host.
+   *
+   * @throws IllegalArgumentException with a message that never holds the key
+   */
+  public static BirdAccount of(
+      String pastedKey, @Nullable String url, @Nullable String endpointId) {
+    String key = pastedKey.strip();
+    Matcher parts = KEY.matcher(key);
+    if (!parts.matches()) {
+      throw new IllegalArgumentException(
+          key.startsWith("bm_")
+              ? "that is an organization key; Perch needs a workspace key, which starts with bk_"
+              : "the Bird API key should look like bk_<region>_<token>, such as bk_us1_...");
+    }
+    URI base =
+        URI.create(
+            url == null
+                ? "https://" + parts.group(1) + ".platform.bird.com"
+                : url.strip().replaceFirst("/+$", ""));
+    boolean loopback =
+        "http".equals(base.getScheme()) && LOOPBACK.contains(String.valueOf(base.getHost()));
+    if (!"https".equals(base.getScheme()) && !loopback) {
+      throw new IllegalArgumentException("Bird's URL must be https, or http on this machine");
+    }
+    return new BirdAccount(key, base, endpointId == null ? null : endpointId.strip());
+  }
+
+  /** Empty if the secret holds nothing yet. */
+  public static Optional<BirdAccount> fromSecret(String text) {
+    if (text.isBlank()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Json.parse(text)
+            .map(
+                json ->
+                    of(
+                        json.text("api_key").orElse(""),
+                        json.word("url").orElse(null),
+                        json.word("endpoint_id").orElse(null)))
+            .orElseGet(() -> of(text, null, null)));
+  }
+
+  public String toSecret() {
+    return Json.write(
+        Map.of("api_key", key, "url", url, "endpoint_id", Optional.ofNullable(endpointId)));
+  }
+
+  public BirdAccount withEndpoint(String id) {
+    return new BirdAccount(key, url, id);
+  }
+
+  @Override
+  public String toString() {
+    return "Bird at " + url;
+  }
+}

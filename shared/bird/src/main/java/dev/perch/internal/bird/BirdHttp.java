@@ -1,0 +1,175 @@
+package dev.perch.internal.bird;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.Times;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Bird's HTTP conventions: authentication, retries, idempotency keys, errors and cursors. */
+public final class BirdHttp {
+  // A test delivery alone may take Bird 10 s.
+  private static final Duration TIMEOUT = Duration.ofSeconds(20);
+  private static final int ATTEMPTS = 3;
+  private static final Set<Integer> TRANSIENT = Set.of(0, 408, 429, 500, 502, 503, 504);
+  private static final String STILL_RUNNING = "E01004";
+  private static final int LONGEST_MESSAGE = 300;
+
+  /** One page of a list. */
+  public record Page(List<Json> items, @Nullable String next, boolean hasCursors) {}
+
+  private record Reply(int status, String body, Optional<Duration> retryAfter) {}
+
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
+  private final BirdAccount account;
+  private final Pace pace;
+
+  public BirdHttp(BirdAccount account, Pace pace) {
+    this.account = account;
+    this.pace = pace;
+  }
+
+  static String segment(String id) {
+    return URLEncoder.encode(id, UTF_8);
+  }
+
+  Json read(String path) {
+    return call(Pace.Kind.READ, request(path).GET());
+  }
+
+  Page page(String path, Map<String, ?> parameters, @Nullable String cursor) {
+    Map<String, Object> all = new TreeMap<>(parameters);
+    if (cursor != null) {
+      all.put("starting_after", cursor);
+    }
+    String query =
+        all.entrySet().stream()
+            .map(p -> p.getKey() + "=" + segment(p.getValue().toString()))
+            .collect(joining("&"));
+    Json page = call(Pace.Kind.LIST, request(query.isEmpty() ? path : path + "?" + query).GET());
+    String next = page.word("next_cursor").orElse(null);
+    // Taking either for the end of the list would pass a partial check off as a whole one.
+    if (!page.at("data").isArray() || (next != null && next.equals(cursor))) {
+      throw BirdException.unexpected(path + " gave no list, or the same page again");
+    }
+    return new Page(page.at("data").items(), next, page.members().containsKey("next_cursor"));
+  }
+
+  List<Json> allPages(String path, Map<String, ?> parameters) {
+    List<Json> items = new ArrayList<>();
+    String cursor = null;
+    do {
+      Page page = page(path, parameters, cursor);
+      items.addAll(page.items());
+      cursor = page.next();
+    } while (cursor != null);
+    return items;
+  }
+
+  /** A mutation. Its retries share one idempotency key, so Bird carries it out once. */
+  Json write(String method, String path, Map<String, ?> body) {
+    HttpRequest.Builder request =
+        request(path).header("idempotency-key", UUID.randomUUID().toString());
+    if (body.isEmpty()) {
+      return call(Pace.Kind.WRITE, request.method(method, HttpRequest.BodyPublishers.noBody()));
+    }
+    request.header("content-type", "application/json");
+    return call(
+        Pace.Kind.WRITE,
+        request.method(method, HttpRequest.BodyPublishers.ofString(Json.write(body))));
+  }
+
+  private HttpRequest.Builder request(String pathAndQuery) {
+    return HttpRequest.newBuilder(URI.create(account.url() + pathAndQuery))
+        .header("authorization", "Bearer " + account.key())
+        .header("user-agent", "perch");
+  }
+
+  private Json call(Pace.Kind kind, HttpRequest.Builder builder) {
+    HttpRequest request = builder.build();
+    for (int attempt = 1; ; attempt++) {
+      Reply reply = send(kind, request);
+      if (reply.status() / 100 == 2) {
+        return Json.parse(reply.body().isBlank() ? "null" : reply.body())
+            .orElseThrow(
+                () -> BirdException.unexpected(request.uri().getPath() + " did not give JSON"));
+      }
+      // A proxy's error may not be JSON, and older errors have no wrapper.
+      Json body = Json.parse(reply.body()).or(() -> Json.parse("null")).orElseThrow();
+      Json error = body.at("error").isObject() ? body.at("error") : body;
+      BirdException failure = failure(request, reply, error);
+      boolean mayPass =
+          (TRANSIENT.contains(reply.status()) && !failure.isReplayQuota())
+              || error.text("code").filter(STILL_RUNNING::equals).isPresent();
+      Duration wait = reply.retryAfter().orElse(Duration.ofMillis(500L << attempt));
+      if (!mayPass || attempt == ATTEMPTS || !Pace.isWorthWaiting(wait)) {
+        throw failure;
+      }
+      pace.pause(wait);
+    }
+  }
+
+  private Reply send(Pace.Kind kind, HttpRequest request) {
+    pace.beforeCall(kind);
+    // The client's own time-out would stop at the headers, and a body can stall too.
+    var pending = http.sendAsync(request, HttpResponse.BodyHandlers.ofString(UTF_8));
+    try {
+      HttpResponse<String> response = pending.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+      pace.afterCall(kind, response.headers());
+      return new Reply(
+          response.statusCode(),
+          response.body(),
+          response
+              .headers()
+              .firstValue("retry-after")
+              .flatMap(header -> Times.parseRetryAfter(header, pace.now())));
+    } catch (ExecutionException | TimeoutException e) {
+      pending.cancel(true);
+      return new Reply(
+          0, requireNonNullElse(e.getCause(), e).getClass().getSimpleName(), Optional.empty());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("interrupted", e);
+    }
+  }
+
+  private BirdException failure(HttpRequest request, Reply reply, Json error) {
+    String name = error.text("name").orElse("");
+    String advice =
+        switch (reply.status()) {
+          case 401 -> " Check the API key.";
+          case 403 -> " Give the API key the scope for this call.";
+          default -> "";
+        };
+    String said =
+        (name + " " + error.text("message").orElse("")).replace(account.key(), "<key>").strip();
+    String what =
+        reply.status() == 0
+            ? "no answer (" + reply.body() + ")"
+            : reply.status() + " " + said.substring(0, Math.min(said.length(), LONGEST_MESSAGE));
+    return new BirdException(
+        reply.status(),
+        name,
+        ("Bird: " + request.method() + " " + request.uri().getPath() + ": " + what).strip()
+            + advice);
+  }
+}

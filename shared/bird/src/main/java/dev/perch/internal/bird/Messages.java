@@ -1,0 +1,71 @@
+package dev.perch.internal.bird;
+
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.compare.Comparison;
+import dev.perch.internal.core.event.Channel;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Bird's read APIs for SMS, email and WhatsApp. */
+public final class Messages {
+  private static final int PAGE = 100;
+
+  private final BirdHttp http;
+
+  public Messages(BirdHttp http) {
+    this.http = http;
+  }
+
+  /** A page of the messages created from one time up to, but not at, another; newest first. */
+  public BirdHttp.Page list(
+      Channel channel, Instant from, @Nullable Instant to, @Nullable String cursor) {
+    // Bird's documents disagree on whether created_after is inclusive.
+    Map<String, Object> parameters =
+        new HashMap<>(Map.of("limit", PAGE, "created_after", from.minusMillis(1)));
+    if (to != null) {
+      parameters.put("created_before", to);
+    }
+    return http.page(path(channel), parameters, cursor);
+  }
+
+  /** A message's timeline and recipients, each fetched at most once and only when asked for. */
+  public Comparison.Details details(Channel channel, String id) {
+    String message = path(channel) + "/" + BirdHttp.segment(id);
+    // Only email's are paged; the others refuse a limit.
+    Map<String, ?> paging = channel == Channel.EMAIL ? Map.of("limit", PAGE) : Map.of();
+    Map<String, List<Json>> fetched = new HashMap<>();
+    Function<String, List<Json>> fetch =
+        list -> fetched.computeIfAbsent(message + list, path -> unlessGone(path, paging));
+    return new Comparison.Details() {
+      @Override
+      public List<Json> timeline() {
+        return fetch.apply("/events");
+      }
+
+      @Override
+      public List<Json> recipients() {
+        return fetch.apply("/recipients");
+      }
+    };
+  }
+
+  /** A message can pass Bird's retention between the list and this call. */
+  private List<Json> unlessGone(String path, Map<String, ?> parameters) {
+    try {
+      return http.allPages(path, parameters);
+    } catch (BirdException e) {
+      if (e.status() == 404) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
+  private static String path(Channel channel) {
+    return "/v1/" + channel.word() + "/messages";
+  }
+}
