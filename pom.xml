@@ -16,7 +16,22 @@
   </licenses>
 
   <modules>
+    <module>shared/api</module>
+    <module>shared/core</module>
+    <module>shared/aws</module>
+    <module>shared/bird</module>
+    <module>shared/testkit</module>
+    <module>shared/client</module>
+    <module>functions/handlers</module>
+    <module>functions/receiver</module>
+    <module>functions/worker</module>
+    <module>functions/reconciler</module>
     <module>tools/bird-simulator</module>
+    <module>tools/local-stack</module>
+    <module>tools/operations</module>
+    <module>tools/console</module>
+    <module>tools/storm</module>
+    <module>tools/cli</module>
   </modules>
 
   <properties>
@@ -71,6 +86,16 @@
         <groupId>com.amazonaws</groupId>
         <artifactId>aws-lambda-java-events</artifactId>
         <version>3.16.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-nop</artifactId>
+        <version>2.0.20</version>
       </dependency>
       <dependency>
         <groupId>com.standardwebhooks</groupId>
@@ -181,6 +206,9 @@
     <profile>
       <!-- The formatter check and Error Prone on all code; NullAway on the source alone. -->
       <id>lint</id>
+      <properties>
+        <lint.failOnWarning>true</lint.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -198,7 +226,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.failOnWarning}</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:rawtypes,unchecked,deprecation</arg>
                 <arg>-XDcompilePolicy=simple</arg>

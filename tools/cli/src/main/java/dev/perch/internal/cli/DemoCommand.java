@@ -1,0 +1,128 @@
+package dev.perch.internal.cli;
+
+import static java.util.Comparator.comparingInt;
+
+import dev.perch.internal.local.LocalServers;
+import dev.perch.internal.operations.Deployment;
+import dev.perch.internal.operations.MessageLookup;
+import dev.perch.internal.operations.MessageView;
+import dev.perch.internal.storm.Audit;
+import dev.perch.internal.storm.Storm;
+import dev.perch.internal.storm.Witness;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code ./perch demo}. */
+@Command(
+    name = "demo",
+    description =
+        "Send simulated Bird traffic through faults and an outage, and check every message.",
+    footer = {"  ./perch demo", "  ./perch demo --seed 7 --messages 2000 --json"})
+final class DemoCommand extends PerchCommand {
+  private static final int MOST_MESSAGES = 50_000;
+  private static final int MOST_SHOWN = 20;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Decides the traffic and the faults (default: 1).")
+  long seed = 1;
+
+  @Option(
+      names = "--messages",
+      paramLabel = "N",
+      description = "How many messages to send (default: 300; at most 50,000).")
+  int messages = 300;
+
+  record Result(
+      long seed,
+      int messages,
+      int events,
+      int faults,
+      int forgeriesRefused,
+      int replays,
+      long recovered,
+      int lost,
+      int wrong,
+      List<String> differences) {}
+
+  @Override
+  public Integer call() throws IOException {
+    if (atLeastOne("--messages", messages) > MOST_MESSAGES) {
+      throw new IllegalArgumentException("--messages can be at most 50,000.");
+    }
+    try (LocalServers servers = LocalServers.start(null);
+        Storm storm = new Storm(servers, seed, 0)) {
+      Audit audit = storm.run(messages, terminal()::progress);
+      Result result =
+          new Result(
+              seed,
+              messages,
+              audit.events(),
+              storm.faults(),
+              storm.forgeriesRefused(),
+              storm.bird().replays().size(),
+              storm.messageIds().stream()
+                  .flatMap(id -> storm.witness().handled(id).stream())
+                  .filter(handled -> handled.source().equals("reconciler"))
+                  .map(Witness.Handled::key)
+                  .distinct()
+                  .count(),
+              audit.lost().size(),
+              audit.wrong().size(),
+              audit.differences().stream().limit(MOST_SHOWN).toList());
+      print(result, () -> show(storm, result));
+      return audit.differences().isEmpty() ? 0 : 1;
+    }
+  }
+
+  private void show(Storm storm, Result result) {
+    Terminal terminal = terminal();
+    String id =
+        storm.messageIds().stream().max(comparingInt(each -> interest(storm, each))).orElseThrow();
+    List<String> arrived = storm.bird().arrivals(id);
+    List<String> handled = storm.witness().types(id);
+    MessageView message = new MessageLookup(Deployment.of(storm.operator())).byId(id).orElseThrow();
+    terminal.line("");
+    terminal.line("One message, " + id);
+    terminal.table(
+        "AS BIRD DELIVERED IT,AS THE HANDLER GOT IT",
+        IntStream.range(0, Math.max(arrived.size(), handled.size())).boxed().toList(),
+        i ->
+            Terminal.row(
+                i < arrived.size() ? arrived.get(i) : "",
+                i < handled.size() ? handled.get(i) : ""));
+    terminal.line(
+        "Final state: "
+            + message.status()
+            + (message.cost() == null ? "" : ", costing " + message.total()));
+    terminal.line("");
+    terminal.fields(
+        "Messages", result.messages(),
+        "Events", result.events(),
+        "Forgeries refused", result.forgeriesRefused(),
+        "Faults injected", result.faults(),
+        "Replays requested", result.replays(),
+        "Events rebuilt from Bird's API", result.recovered(),
+        "Lost", result.lost(),
+        "Wrong", result.wrong());
+    result.differences().forEach(terminal::line);
+    terminal.line("");
+    terminal.line(
+        result.differences().isEmpty()
+            ? "Every message matches the simulator's truth."
+            : "Perch differs from the simulator, with seed " + seed + ".");
+  }
+
+  /** The best example is an SMS that arrived backwards and more than once. */
+  private static int interest(Storm storm, String id) {
+    List<String> arrived = storm.bird().arrivals(id);
+    boolean backwards =
+        arrived.indexOf("sms.delivered") == 0
+            && arrived.containsAll(List.of("sms.accepted", "sms.sent"));
+    return backwards && storm.witness().handled(id).size() == 3 ? arrived.size() : 0;
+  }
+}

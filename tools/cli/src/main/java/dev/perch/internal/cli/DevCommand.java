@@ -1,0 +1,153 @@
+package dev.perch.internal.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.bird.BirdAccount;
+import dev.perch.internal.console.ConsoleServer;
+import dev.perch.internal.core.Times;
+import dev.perch.internal.core.signature.SigningSecret;
+import dev.perch.internal.local.DataDirectory;
+import dev.perch.internal.local.LiveStack;
+import dev.perch.internal.local.LocalServers;
+import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.operations.Deployment;
+import dev.perch.internal.simulator.BirdSimulator;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code ./perch dev}. */
+@Command(
+    name = "dev",
+    description =
+        "Run the three functions on this machine, against local DynamoDB and SQS servers.",
+    footer = {"  ./perch dev", "  ./perch dev --hold 10s --forward-url http://localhost:3000/bird"})
+final class DevCommand extends PerchCommand {
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "The port on 127.0.0.1 (default: 8080; 0 picks a free one).")
+  int port = 8080;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Where data is kept between runs (default: .perch).")
+  Path data = Path.of(Perch.DEFAULT_DATA);
+
+  @Option(
+      names = "--secret",
+      paramLabel = "whsec_...",
+      description = "A signing secret; repeatable (default: one kept in DIR).")
+  List<String> secrets = new ArrayList<>();
+
+  @Option(
+      names = "--hold",
+      paramLabel = "7m",
+      description = "How long an early event waits for its predecessor.")
+  @Nullable String hold;
+
+  @Option(
+      names = "--forward-url",
+      paramLabel = "URL",
+      description = "Forward every event to this URL.")
+  @Nullable String forwardUrl;
+
+  @Option(
+      names = "--forward-secret",
+      paramLabel = "whsec_...",
+      description = "Sign forwarded events with this (default: one kept in DIR).")
+  @Nullable String forwardSecret;
+
+  @Option(
+      names = "--bird-url",
+      paramLabel = "URL",
+      description = "Bird's API (default: the key's region, or with no key a built-in simulator).")
+  @Nullable String birdUrl;
+
+  @Option(names = "--bird-key", paramLabel = "KEY", description = "The API key for the reconciler.")
+  @Nullable String birdKey;
+
+  @Option(
+      names = "--bird-endpoint",
+      paramLabel = "ID",
+      description = "This receiver's endpoint at Bird (default: found by its URL).")
+  @Nullable String birdEndpoint;
+
+  @Option(
+      names = "--parameter",
+      paramLabel = "NAME=VALUE",
+      description = "Any parameter of template.yaml; repeatable.")
+  Map<String, String> parameters = new LinkedHashMap<>();
+
+  @Override
+  @SuppressWarnings("try")
+  public Integer call() throws IOException, InterruptedException {
+    List<SigningSecret> signing =
+        new ArrayList<>(secrets.stream().map(SigningSecret::parse).toList());
+    Optional<SigningSecret> forwarding =
+        Optional.ofNullable(forwardSecret).map(SigningSecret::parse);
+    Optional<BirdAccount> account =
+        Optional.ofNullable(birdKey).map(key -> BirdAccount.of(key, birdUrl, birdEndpoint));
+    if (hold != null) {
+      parameters.put("Hold", Times.parseDuration(hold).toSeconds() + "s");
+    }
+    if (forwardUrl != null) {
+      parameters.put("ForwardUrl", forwardUrl.strip());
+    }
+
+    DataDirectory directory = new DataDirectory(data);
+    try (FileChannel lock = directory.lock();
+        LocalServers servers = LocalServers.start(directory.tables());
+        LocalStack stack = new LocalStack(servers, DataDirectory.STACK_NAME, parameters, port)) {
+      Deployment deployment =
+          Deployment.of(
+              Platform.inRealTime(stack.settings(), servers.endpoints().aws(), line -> {}));
+      if (signing.isEmpty()) {
+        signing.add(directory.secret("secret"));
+        terminal().line("secret " + signing.get(0).reveal());
+      }
+      deployment
+          .signingSecret()
+          .write(signing.stream().map(SigningSecret::reveal).collect(joining("\n")));
+      if (stack.settings().optional("ForwardUrl").isPresent()) {
+        SigningSecret secret =
+            forwarding.isPresent() ? forwarding.get() : directory.secret("forward-secret");
+        deployment.platform().secret("ForwardSecretArn").write(secret.reveal());
+        if (forwarding.isEmpty()) {
+          terminal().line("forwarding with " + secret.reveal());
+        }
+      }
+      if (account.isPresent() || birdUrl == null) {
+        deployment
+            .birdSecret()
+            .write(account.orElseGet(() -> simulator(stack, signing.get(0))).toSecret());
+      }
+      stack.servePages(new ConsoleServer(deployment));
+      try (DevLog log = new DevLog(shell().out(), json);
+          LiveStack functions = new LiveStack(stack, System.getProperty("java.class.path"), log)) {
+        directory.announce(servers.endpoints());
+        shell().out().println("ready " + stack.url());
+        Thread.currentThread().join();
+      }
+    }
+    return 0;
+  }
+
+  private static BirdAccount simulator(LocalStack stack, SigningSecret secret) {
+    BirdSimulator bird = BirdSimulator.start(Clock.systemUTC(), System.nanoTime());
+    String endpoint = bird.register(stack.webhookUrl(), secret.reveal());
+    bird.runInBackground();
+    return BirdAccount.of(bird.apiKey(), bird.url().toString(), endpoint);
+  }
+}

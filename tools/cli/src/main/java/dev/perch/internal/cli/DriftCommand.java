@@ -1,0 +1,53 @@
+package dev.perch.internal.cli;
+
+import dev.perch.internal.operations.DriftView;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code ./perch drift}. */
+@Command(
+    name = "drift",
+    description = "List the differences from Bird that were found, and what became of them.",
+    footer = "  ./perch drift --since 30d")
+final class DriftCommand extends StackCommand {
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description = "Found at or after (default: 7d): " + When.HELP)
+  String since = "7d";
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "The most to list, the latest day first (default: 100).")
+  int limit = 100;
+
+  @Override
+  public Integer call() throws IOException {
+    Instant from = When.start(since, now());
+    atLeastOne("--limit", limit);
+    List<DriftView> drift = DriftView.since(deployment(), from, 0, limit);
+    print(
+        drift,
+        () -> {
+          if (drift.isEmpty()) {
+            terminal().line("No drift has been found since " + from + ".");
+            return;
+          }
+          terminal()
+              .table(
+                  "FOUND,MESSAGE,OUTCOME,DIFFERENCE",
+                  drift,
+                  d ->
+                      Terminal.row(
+                          d.foundAt(),
+                          d.messageId(),
+                          d.outcome(),
+                          String.join("; ", d.differences())));
+        });
+    return 0;
+  }
+}

@@ -1,0 +1,138 @@
+package dev.perch.internal.cli;
+
+import dev.perch.internal.operations.EventFilter;
+import dev.perch.internal.operations.EventView;
+import dev.perch.internal.operations.Events;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code ./perch events}. */
+@Command(
+    name = "events",
+    description = "List, show or dismiss the deliveries in the inbox.",
+    subcommands = {
+      EventsCommand.ListEvents.class,
+      EventsCommand.Show.class,
+      EventsCommand.Dismiss.class
+    })
+final class EventsCommand {
+
+  @Command(
+      name = "list",
+      description =
+          "List events, newest first. Unless --status leaves out done, this reads the whole inbox.",
+      footer = {
+        "  ./perch events list --status dead,unreadable",
+        "  ./perch events list --type 'sms.*' --since 2h"
+      })
+  static final class ListEvents extends StackCommand {
+    @Mixin FilterOptions options;
+
+    @Option(names = "--limit", paramLabel = "N", description = "The most to list (default: 50).")
+    int limit = 50;
+
+    @Override
+    public Integer call() throws IOException {
+      EventFilter filter = options.filter(now());
+      atLeastOne("--limit", limit);
+      List<EventView> events = new Events(deployment()).list(filter, limit);
+      print(
+          events,
+          () -> {
+            if (events.isEmpty()) {
+              terminal().line("No event matches.");
+              return;
+            }
+            terminal()
+                .table(
+                    "ID,ARRIVED,TYPE,STATUS,ATTEMPTS,MESSAGE",
+                    events,
+                    e ->
+                        Terminal.row(
+                            e.id(),
+                            e.receivedAt(),
+                            e.type(),
+                            e.status(),
+                            e.attempts(),
+                            e.messageId()));
+          });
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "show",
+      description = "Show an event, with its raw body and last error.",
+      footer = "  ./perch events show msg_2f1c")
+  static final class Show extends StackCommand {
+    @Parameters(paramLabel = "ID", description = "Its webhook-id.")
+    String id;
+
+    @Override
+    public Integer call() throws IOException {
+      EventView event = new Events(deployment()).show(id.strip());
+      print(event, () -> show(event));
+      return 0;
+    }
+
+    private void show(EventView event) {
+      Terminal terminal = terminal();
+      terminal.fields(
+          "Event", event.id(),
+          "Type", event.type(),
+          "Status", event.status(),
+          "Source", event.source(),
+          "Message", event.messageId(),
+          "Key", event.key(),
+          "Arrived", event.receivedAt(),
+          "Next due", event.dueAt(),
+          "Ended", event.endedAt(),
+          "Attempts", event.attempts(),
+          "Finished by",
+              event.finishedHandlers().isEmpty()
+                  ? null
+                  : String.join(", ", event.finishedHandlers()),
+          "Failed in",
+              event.failedHandlers().isEmpty() ? null : String.join(", ", event.failedHandlers()));
+      if (event.lastError() != null) {
+        terminal.line("Last error");
+        terminal.block(event.lastError());
+      }
+      terminal.line(event.erased() ? "Its body has been erased." : "Body");
+      terminal.block(event.bodyText());
+    }
+  }
+
+  @Command(
+      name = "dismiss",
+      description = "Give up on a dead or unreadable event, so that its alarm clears.",
+      footer = "  ./perch events dismiss msg_2f1c")
+  static final class Dismiss extends StackCommand {
+    @Parameters(paramLabel = "ID", description = "Its webhook-id.")
+    String id;
+
+    @Option(
+        names = {"-y", "--yes"},
+        description = "Do not ask first.")
+    boolean yes;
+
+    @Override
+    public Integer call() throws IOException {
+      if (!yes) {
+        terminal().confirm("Mark " + id + " as done, without its handlers having had it?");
+      }
+      EventView event = new Events(deployment()).dismiss(id.strip());
+      print(
+          event,
+          () ->
+              terminal()
+                  .line(
+                      "Dismissed. Until it expires, ./perch redrive --include-done can still hand it over."));
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package dev.perch.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.perch.internal.operations.MessageLookup;
+import dev.perch.internal.operations.MessageView;
+import dev.perch.internal.operations.Refusal;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code ./perch message}. */
+@Command(
+    name = "message",
+    description =
+        "Show a message's timeline, status and cost, or find messages by reference or address.",
+    footer = {
+      "  ./perch message sms_01m3test000000000000000001",
+      "  ./perch message --reference order-2041",
+      "  ./perch message --to '+1 (555) 010-0077'"
+    })
+final class MessageCommand extends StackCommand {
+  @Parameters(arity = "0..1", paramLabel = "ID", description = "Bird's id for the message.")
+  @Nullable String id;
+
+  @Option(names = "--reference", paramLabel = "R", description = "Your own id for it.")
+  @Nullable String reference;
+
+  @Option(
+      names = "--to",
+      paramLabel = "ADDRESS",
+      description = "A phone number or email address that it went to, or came in from.")
+  @Nullable String address;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "The most messages to list, newest first (default: 50).")
+  int limit = 50;
+
+  @Override
+  public Integer call() throws IOException {
+    if (Stream.of(id, reference, address).filter(Objects::nonNull).count() != 1) {
+      throw new IllegalArgumentException("Give exactly one of a message id, --reference or --to.");
+    }
+    atLeastOne("--limit", limit);
+    MessageLookup lookup = new MessageLookup(deployment());
+    if (id != null) {
+      MessageView message =
+          lookup
+              .byId(id)
+              .orElseThrow(
+                  () ->
+                      new Refusal(
+                          "There is no message "
+                              + id
+                              + ". For a webhook-id, run ./perch events show."));
+      print(message, () -> show(message));
+      return 0;
+    }
+    List<MessageView> found =
+        reference != null
+            ? lookup.byReference(reference, limit)
+            : lookup.byAddress(requireNonNull(address), limit);
+    print(found, () -> list(found));
+    return found.isEmpty() ? 1 : 0;
+  }
+
+  private void list(List<MessageView> found) {
+    if (found.isEmpty()) {
+      terminal().line("No message matches.");
+    } else if (found.size() == 1) {
+      show(found.get(0));
+    } else {
+      terminal()
+          .table(
+              "ID,FIRST EVENT,STATUS,COST,REFERENCE,ADDRESS",
+              found,
+              m ->
+                  Terminal.row(
+                      m.id(),
+                      m.timeline().isEmpty() ? null : m.timeline().get(0).timestamp(),
+                      m.status(),
+                      m.total(),
+                      m.reference(),
+                      m.people()));
+    }
+  }
+
+  private void show(MessageView message) {
+    Terminal terminal = terminal();
+    terminal.fields(
+        "Message", message.id(),
+        "Status", message.status(),
+        "Cost", message.cost() == null ? "not priced" : message.total(),
+        "Address", message.erased() ? "erased" : message.address(),
+        "Reference", message.reference(),
+        "Read at", message.readAt());
+    message.drift().forEach(terminal::line);
+    if (!message.prices().isEmpty()) {
+      terminal.line("");
+      terminal.table(
+          "COMPONENT,AMOUNT,PRICED BY",
+          message.prices(),
+          p -> Terminal.row(p.component(), p.amount() + " " + p.currencyCode(), p.pricedBy()));
+    }
+    if (!message.recipients().isEmpty()) {
+      terminal.line("");
+      terminal.table(
+          "RECIPIENT,ADDRESS,STATUS,OPENS,CLICKS",
+          message.recipients(),
+          r -> Terminal.row(r.id(), r.address(), r.status().orElse(null), r.opens(), r.clicks()));
+    }
+    terminal.line("");
+    terminal.table(
+        "HAPPENED,TYPE,ARRIVED,SOURCE,EVENT",
+        message.timeline(),
+        e -> Terminal.row(e.timestamp(), e.type(), e.receivedAt(), e.source(), e.eventId()));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.perch.internal.cli;
+
+import dev.perch.internal.operations.Views;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** What every command has: a shell, a terminal, and {@code --json}. */
+@Command(sortOptions = false, footerHeading = "%nExamples:%n")
+abstract class PerchCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Option(names = "--json", order = 100, description = "Print JSON, for scripts.")
+  boolean json;
+
+  private @Nullable Terminal terminal;
+
+  Shell shell() {
+    return ((Perch) spec.root().userObject()).shell;
+  }
+
+  Terminal terminal() {
+    if (terminal == null) {
+      terminal = new Terminal(shell());
+    }
+    return terminal;
+  }
+
+  Instant now() {
+    return shell().clock().instant();
+  }
+
+  /** Prints a result either as JSON or for people. */
+  void print(Object view, Runnable forPeople) {
+    if (json) {
+      shell().out().println(Views.json(view));
+    } else {
+      forPeople.run();
+    }
+  }
+
+  static int atLeastOne(String option, int value) {
+    if (value < 1) {
+      throw new IllegalArgumentException(option + " must be 1 or more.");
+    }
+    return value;
+  }
+}

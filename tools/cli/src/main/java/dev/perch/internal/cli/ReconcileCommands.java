@@ -1,0 +1,157 @@
+package dev.perch.internal.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.perch.internal.core.Times;
+import dev.perch.internal.operations.Deployment;
+import dev.perch.internal.operations.Reconciliation;
+import dev.perch.internal.reconciler.Scope;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code ./perch reconcile}, {@code recover} and {@code backfill}. */
+final class ReconcileCommands {
+  private ReconcileCommands() {}
+
+  @Command
+  abstract static class Reconciling extends StackCommand {
+    @Option(
+        names = "--every-timeline",
+        order = 50,
+        description =
+            "Read each message's timeline, at one call each. It also finds missed unsubscribes.")
+    boolean everyTimeline;
+
+    @Option(
+        names = "--dry-run",
+        order = 51,
+        description = "Report what would be done, and change nothing.")
+    boolean dryRun;
+
+    Scope scope(Scope.Task task, @Nullable String since, Duration replayWait) {
+      Instant from = since == null ? null : When.start(since, now());
+      if (from != null && from.isAfter(now())) {
+        throw new IllegalArgumentException("--since is in the future: " + from + ".");
+      }
+      return new Scope(task, from, replayWait, everyTimeline, dryRun);
+    }
+
+    int report(Reconciliation result) {
+      print(
+          result,
+          () -> {
+            Map<String, Integer> counts = result.counts();
+            terminal()
+                .fields(
+                    "Check",
+                        (result.complete() ? "complete" : "not complete")
+                            + (dryRun ? " (dry run: nothing was changed)" : ""),
+                    "Endpoint", result.endpoint(),
+                    "Overdue events woken", counts.get("woken"),
+                    "Replays",
+                        result.endpoint() == null
+                            ? null
+                            : counts.get("replays_requested")
+                                + " requested, "
+                                + counts.get("replays_left")
+                                + " left today",
+                    "Failed deliveries",
+                        result.endpoint() == null
+                            ? null
+                            : counts.get("failures_delivered")
+                                + " since delivered, "
+                                + counts.get("failures_open")
+                                + " open, "
+                                + counts.get("failures_given_up")
+                                + " given up",
+                    "Messages compared", counts.get("messages_checked"),
+                    "Events rebuilt", counts.get("events_recovered"),
+                    "Costs taken from Bird", counts.get("cost_snapshots"),
+                    "Messages with drift", counts.get("drift"));
+            result.notes().forEach(terminal()::line);
+            result.problems().forEach(problem -> terminal().line("! " + problem));
+          });
+      return result.problems().isEmpty() ? 0 : 1;
+    }
+  }
+
+  @Command(
+      name = "reconcile",
+      description =
+          "Run the reconciler once: sweep, check the endpoint, replay, and compare with Bird.",
+      footer = {"  ./perch reconcile", "  ./perch reconcile --since 2d --dry-run"})
+  static final class Reconcile extends Reconciling {
+    @Option(
+        names = "--since",
+        paramLabel = "TIME",
+        description = "Cover everything from then until now, settled or not: " + When.HELP)
+    @Nullable String since;
+
+    @Override
+    public Integer call() throws IOException {
+      Scope scope = scope(Scope.Task.RECONCILE, since, Duration.ZERO);
+      return report(Reconciliation.reconcile(deployment(), scope, terminal()::progress));
+    }
+  }
+
+  @Command(
+      name = "recover",
+      description =
+          "After an outage: test the receiver, reactivate the endpoint, replay, compare and confirm.",
+      footer = {"  ./perch recover --dry-run", "  ./perch recover --since 2026-11-03"})
+  static final class Recover extends Reconciling {
+    @Option(
+        names = "--since",
+        paramLabel = "TIME",
+        description =
+            "When the trouble began (default: 10 days ago, or the installation): " + When.HELP)
+    @Nullable String since;
+
+    @Option(
+        names = "--wait",
+        paramLabel = "30s",
+        description = "How long to let replayed events arrive before comparing.")
+    String wait = "30s";
+
+    @Override
+    public Integer call() throws IOException {
+      Duration replayWait = Times.parseDuration(wait);
+      Deployment deployment = deployment();
+      // Bird pauses an endpoint after about five days of failure, and it may be days before anyone
+      // acts.
+      Instant usual =
+          Times.max(now().minus(Duration.ofDays(10)), deployment.progress().installedAt());
+      Scope scope =
+          scope(Scope.Task.RECONCILE, requireNonNullElse(since, usual.toString()), replayWait);
+      return report(Reconciliation.recover(deployment, scope, terminal()::progress));
+    }
+  }
+
+  @Command(
+      name = "backfill",
+      description =
+          "Bring older messages into the ledger from Bird's API, which keeps SMS and WhatsApp for 30 days.",
+      footer = {"  ./perch backfill --since 30d"})
+  static final class Backfill extends Reconciling {
+    @Option(names = "--since", required = true, paramLabel = "TIME", description = When.HELP)
+    String since;
+
+    @Option(names = "--run-handlers", description = "Hand the events to handlers too.")
+    boolean runHandlers;
+
+    @Override
+    public Integer call() throws IOException {
+      Scope scope =
+          scope(
+              runHandlers ? Scope.Task.BACKFILL_WITH_HANDLERS : Scope.Task.BACKFILL,
+              since,
+              Duration.ZERO);
+      return report(Reconciliation.reconcile(deployment(), scope, terminal()::progress));
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.perch.internal.cli;
+
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.operations.EventFilter;
+import dev.perch.internal.operations.Redrive;
+import dev.perch.internal.operations.Views;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code ./perch redrive}. */
+@Command(
+    name = "redrive",
+    description =
+        "Give events another go. Without --status, filters select among dead and unreadable events.",
+    footer = {
+      "  ./perch redrive --status dead --dry-run",
+      "  ./perch redrive msg_2f1c",
+      "  ./perch redrive --handler billing --include-done --type 'sms.*' --since 7d --rate 20"
+    })
+final class RedriveCommand extends StackCommand {
+  @Parameters(paramLabel = "ID", description = "The webhook-ids of events.")
+  List<String> ids = new ArrayList<>();
+
+  @Option(names = "--id", paramLabel = "ID", description = "The same, as an option; repeatable.")
+  List<String> moreIds = new ArrayList<>();
+
+  @Mixin FilterOptions options;
+
+  @Option(
+      names = "--handler",
+      paramLabel = "NAME",
+      description =
+          "Events that this handler failed; with --include-done, it alone gets done ones again.")
+  @Nullable String handler;
+
+  @Option(
+      names = "--include-done",
+      description = "Hand finished events over again, for a new handler or one that was wrong.")
+  boolean includeDone;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      description = "The most events a second (default: 50).")
+  double rate = 50;
+
+  @Option(names = "--dry-run", description = "List them, and change nothing.")
+  boolean dryRun;
+
+  record Result(boolean dryRun, int matched, int redriven, List<Redrive.Target> events) {}
+
+  @Override
+  public Integer call() throws IOException {
+    List<String> named = Stream.concat(ids.stream(), moreIds.stream()).map(String::strip).toList();
+    EventFilter filter = options.filter(now());
+    if (named.isEmpty() ? options.isEmpty() && handler == null : !options.isEmpty()) {
+      throw new IllegalArgumentException("Give either ids or filters, such as --status dead.");
+    }
+    if (filter.statuses().contains(Status.DONE) && !includeDone) {
+      throw new IllegalArgumentException("Done events are redriven only with --include-done.");
+    }
+    if (!(rate > 0)) {
+      throw new IllegalArgumentException("--rate must be more than 0.");
+    }
+    Redrive redrive =
+        new Redrive(deployment(), includeDone, handler == null ? null : handler.strip());
+    terminal().progress("Finding events");
+    List<Redrive.Target> targets = named.isEmpty() ? redrive.select(filter) : redrive.select(named);
+    int redriven =
+        dryRun
+            ? 0
+            : redrive.run(
+                targets,
+                rate,
+                done -> terminal().progress("Redriven " + done + " of " + targets.size()));
+    print(
+        new Result(dryRun, targets.size(), redriven, targets),
+        () -> {
+          if (dryRun && !targets.isEmpty()) {
+            terminal()
+                .table(
+                    "ID,TYPE,STATUS",
+                    targets,
+                    target -> Terminal.row(target.id(), target.type(), target.status()));
+          }
+          terminal()
+              .line(
+                  dryRun
+                      ? Views.count(targets.size(), "event") + " would be redriven."
+                      : Views.count(redriven, "event") + " redriven.");
+        });
+    return 0;
+  }
+}

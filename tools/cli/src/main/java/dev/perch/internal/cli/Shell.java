@@ -1,0 +1,37 @@
+package dev.perch.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perch.internal.aws.Platform;
+import java.io.Console;
+import java.io.PrintWriter;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the command line takes from the process that runs it.
+ *
+ * @param console null where no person is there to ask
+ */
+public record Shell(
+    PrintWriter out,
+    PrintWriter err,
+    Map<String, String> environment,
+    @Nullable Console console,
+    Clock clock,
+    Consumer<Duration> sleep) {
+
+  static Shell system() {
+    return new Shell(
+        new PrintWriter(System.out, true, UTF_8),
+        new PrintWriter(System.err, true, UTF_8),
+        System.getenv(),
+        System.console(),
+        Clock.tickMillis(ZoneOffset.UTC),
+        Platform::sleepFor);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.perch.internal.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.perch.internal.aws.Aws;
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.local.DataDirectory;
+import dev.perch.internal.operations.Deployment;
+import dev.perch.internal.operations.Refusal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
+
+/** A command that works on a deployed stack, or on a running {@code ./perch dev}. */
+@Command
+abstract class StackCommand extends PerchCommand {
+  @Option(
+      names = "--local",
+      order = 101,
+      arity = "0..1",
+      fallbackValue = Perch.DEFAULT_DATA,
+      paramLabel = "DIR",
+      description = "Work on the ./perch dev that uses this directory (default: .perch).")
+  @Nullable Path local;
+
+  @Option(
+      names = "--stack",
+      order = 102,
+      paramLabel = "NAME",
+      description = "The deployed stack (default: from samconfig.toml).")
+  @Nullable String stack;
+
+  @Option(
+      names = "--config-env",
+      order = 103,
+      paramLabel = "NAME",
+      description = "The environment in samconfig.toml (default: default).")
+  String configEnv = "default";
+
+  @Option(names = "--profile", order = 104, paramLabel = "NAME", description = "The AWS profile.")
+  @Nullable String profile;
+
+  @Option(names = "--region", order = 105, paramLabel = "NAME", description = "The AWS region.")
+  @Nullable String region;
+
+  Deployment deployment() throws IOException {
+    Aws aws;
+    String name;
+    if (local != null) {
+      Path directory = local;
+      aws =
+          new DataDirectory(directory)
+              .announced()
+              .orElseThrow(
+                  () ->
+                      new Refusal(
+                          "No ./perch dev is running in "
+                              + directory
+                              + ". Start one, or name its directory with --local=DIR."))
+              .aws();
+      name = requireNonNullElse(stack, DataDirectory.STACK_NAME);
+    } else {
+      SamConfig config = new SamConfig(configEnv);
+      aws = account(config);
+      name =
+          Optional.ofNullable(stack)
+              .or(() -> config.get("stack_name"))
+              .orElseThrow(
+                  () ->
+                      new IllegalArgumentException(
+                          "Name the stack with --stack, or in samconfig.toml."));
+    }
+    return Deployment.of(
+        new Platform(
+            Deployment.describe(aws, name), aws, shell().clock(), shell().sleep(), line -> {}));
+  }
+
+  private Aws account(SamConfig config) {
+    String profileName = Optional.ofNullable(profile).or(() -> config.get("profile")).orElse(null);
+    Region where =
+        Optional.ofNullable(region)
+            .or(() -> config.get("region"))
+            .map(name -> Region.of(name.strip().toLowerCase(Locale.ROOT)))
+            .orElseGet(
+                () ->
+                    DefaultAwsRegionProviderChain.builder()
+                        .profileName(profileName)
+                        .build()
+                        .getRegion());
+    // As in the AWS CLI, a named profile wins over keys in the environment.
+    AwsCredentialsProvider credentials =
+        profileName == null
+            ? DefaultCredentialsProvider.builder().build()
+            : ProfileCredentialsProvider.create(profileName);
+    return Aws.to(
+        (service, builder) -> {
+          builder.region(where);
+          builder.credentialsProvider(credentials);
+        });
+  }
+}

@@ -1,0 +1,56 @@
+package dev.perch.internal.cli;
+
+import dev.perch.internal.operations.Health;
+import dev.perch.internal.operations.Views;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import picocli.CommandLine.Command;
+
+/** {@code ./perch status}. */
+@Command(
+    name = "status",
+    description = "Show how the stack is doing. Exits 1 when something needs a person.",
+    footer = "  ./perch status --config-env production")
+final class StatusCommand extends StackCommand {
+  @Override
+  public Integer call() throws IOException {
+    Health health = Health.of(deployment());
+    print(health, () -> show(health));
+    return health.attention().isEmpty() ? 0 : 1;
+  }
+
+  private void show(Health health) {
+    Instant checked = health.lastCompleteCheck();
+    terminal()
+        .fields(
+            "Stack", health.stack(),
+            "Endpoint", health.endpoint(),
+            "Worker", health.workerPaused() ? "paused" : "running",
+            "Backlog",
+                health.backlog()
+                    + (health.backlog() == 0
+                        ? ""
+                        : ", the oldest for "
+                            + Views.roughly(Duration.ofSeconds(health.backlogAgeSeconds()))),
+            "Held", health.held(),
+            "Retrying", health.retrying(),
+            "Dead", health.dead(),
+            "Unreadable", health.unreadable(),
+            "Drift in 24 h",
+                health.drift()
+                    + (health.drift() == 0
+                        ? ""
+                        : ", " + health.driftUnrepairable() + " unrepairable"),
+            "Last complete check",
+                checked == null
+                    ? "none yet"
+                    : Views.roughly(Duration.between(checked, now())) + " ago",
+            "Replays left today", health.replaysLeft());
+    terminal().line("");
+    health.attention().forEach(advice -> terminal().line("! " + advice));
+    if (health.attention().isEmpty()) {
+      terminal().line("Nothing needs you.");
+    }
+  }
+}

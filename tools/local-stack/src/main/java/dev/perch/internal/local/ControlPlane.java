@@ -1,0 +1,122 @@
+package dev.perch.internal.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import dev.perch.internal.core.Json;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/**
+ * Answers the few CloudFormation, Lambda and Secrets Manager calls that the CLI makes, so that
+ * {@code --local} and {@code --stack} are one code path.
+ */
+final class ControlPlane implements HttpHandler {
+  private static final String MAPPINGS = "/2015-03-31/event-source-mappings/";
+
+  private final LocalSecrets secrets = new LocalSecrets();
+  private final Map<String, LocalStack> stacks = new ConcurrentHashMap<>();
+
+  void add(LocalStack stack) {
+    stacks.put(stack.name(), stack);
+  }
+
+  void remove(LocalStack stack) {
+    stacks.remove(stack.name());
+  }
+
+  @Override
+  public void handle(HttpExchange exchange) throws IOException {
+    String target = exchange.getRequestHeaders().getFirst("X-Amz-Target");
+    // A web page can send neither our name as its host nor, without leave, this header.
+    if (!Loopback.isAddressedToUs(exchange)
+        || !exchange.getRequestHeaders().containsKey("Authorization")) {
+      Loopback.respond(
+          exchange, 403, "text/plain", "Only AWS SDK calls from this machine are answered.");
+    } else if (target != null && target.startsWith("secretsmanager.")) {
+      secrets.handle(target.substring(target.indexOf('.') + 1), exchange);
+    } else if (exchange.getRequestURI().getPath().startsWith(MAPPINGS)) {
+      eventSourceMapping(exchange);
+    } else {
+      describeStack(exchange);
+    }
+  }
+
+  private void eventSourceMapping(HttpExchange exchange) throws IOException {
+    String id = exchange.getRequestURI().getPath().substring(MAPPINGS.length());
+    LocalStack stack =
+        stacks.values().stream()
+            .filter(each -> each.settings().text("WorkerEventSourceId").equals(id))
+            .findAny()
+            .orElse(null);
+    if (stack == null) {
+      Loopback.respond(
+          exchange, 404, "application/json", "{\"__type\":\"ResourceNotFoundException\"}");
+      return;
+    }
+    Json.parse(body(exchange))
+        .flatMap(request -> request.text("Enabled"))
+        .ifPresent(on -> stack.enableWorker(on.equals("true")));
+    Loopback.respond(
+        exchange,
+        200,
+        "application/json",
+        Json.write(Map.of("UUID", id, "State", stack.isWorkerEnabled() ? "Enabled" : "Disabled")));
+  }
+
+  private void describeStack(HttpExchange exchange) throws IOException {
+    Matcher name =
+        Pattern.compile("Action=DescribeStacks&.*StackName=([\\w-]+)").matcher(body(exchange));
+    LocalStack stack = name.find() ? stacks.get(name.group(1)) : null;
+    if (stack == null) {
+      Loopback.respond(
+          exchange,
+          400,
+          "text/xml",
+          "<ErrorResponse><Error><Code>ValidationError</Code><Message>Stack does not exist</Message></Error></ErrorResponse>");
+      return;
+    }
+    Loopback.respond(
+        exchange,
+        200,
+        "text/xml",
+        "<DescribeStacksResponse><DescribeStacksResult><Stacks><member>"
+            + members("Parameter", stack.template().parameters())
+            + members("Output", stack.template().outputs())
+            + "</member></Stacks></DescribeStacksResult></DescribeStacksResponse>");
+  }
+
+  private static String members(String kind, Map<String, String> values) throws IOException {
+    StringWriter text = new StringWriter();
+    try {
+      XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+      xml.writeStartElement(kind + "s");
+      for (var value : values.entrySet()) {
+        xml.writeStartElement("member");
+        for (var field : Map.of("Key", value.getKey(), "Value", value.getValue()).entrySet()) {
+          xml.writeStartElement(kind + field.getKey());
+          xml.writeCharacters(field.getValue());
+          xml.writeEndElement();
+        }
+        xml.writeEndElement();
+      }
+      xml.writeEndDocument();
+      xml.close();
+    } catch (XMLStreamException e) {
+      throw new IOException(e);
+    }
+    return text.toString();
+  }
+
+  private static String body(HttpExchange exchange) throws IOException {
+    return new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+  }
+}

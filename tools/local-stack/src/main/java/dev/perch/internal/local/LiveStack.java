@@ -1,0 +1,64 @@
+package dev.perch.internal.local;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.WakeQueue;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.receiver.ReceiverFunction;
+import dev.perch.reconciler.ReconcilerFunction;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Runs a local stack's three functions in real time, on the template's schedules. */
+public final class LiveStack implements AutoCloseable {
+  private static final Pattern RATE = Pattern.compile("rate\\((\\d+) minutes?\\)");
+
+  private final ScheduledExecutorService schedules =
+      Executors.newScheduledThreadPool(2, Loopback::daemon);
+  private final WorkerProcess worker;
+
+  /** The class path is the worker's, and has the user's handlers on it. */
+  public LiveStack(LocalStack stack, String classPath, Consumer<String> log) {
+    Function<String, Platform> platform =
+        function -> Platform.inRealTime(stack.settingsOf(function), stack.endpoints().aws(), log);
+    ReconcilerFunction reconciler = new ReconcilerFunction(platform.apply(LocalStack.RECONCILER));
+    LocalContext context = stack.contextOf(LocalStack.RECONCILER);
+    refillQueue(platform.apply(LocalStack.RECONCILER));
+    context.invoke(reconciler, "{\"task\": \"sweep\"}");
+    worker = new WorkerProcess(stack, classPath, log);
+    stack.serveReceiver(new ReceiverFunction(platform.apply(LocalStack.RECEIVER)));
+    for (JsonNode schedule : stack.template().properties(LocalStack.RECONCILER).path("Events")) {
+      long minutes =
+          Long.parseLong(
+              RATE.matcher(schedule.at("/Properties/Schedule").asText()).replaceFirst("$1"));
+      Runnable invoke =
+          () -> {
+            try {
+              context.invoke(reconciler, schedule.at("/Properties/Input").asText());
+            } catch (RuntimeException e) {
+              log.accept("The reconciler failed: " + e);
+            }
+          };
+      var unused = schedules.scheduleAtFixedRate(invoke, minutes, minutes, TimeUnit.MINUTES);
+    }
+  }
+
+  /** SQS would have kept its messages across a restart. ElasticMQ keeps them in memory. */
+  private static void refillQueue(Platform platform) {
+    Inbox inbox = platform.inbox(platform.aws().dynamoDb());
+    WakeQueue queue = platform.queue();
+    Status.OPEN.stream().flatMap(inbox::all).toList().parallelStream()
+        .forEach(row -> queue.wakeAt(row.id(), row.dueAt()));
+  }
+
+  @Override
+  public void close() {
+    schedules.shutdownNow();
+    worker.close();
+  }
+}

@@ -1,0 +1,49 @@
+package dev.perch.internal.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.HttpExchange;
+import dev.perch.internal.core.Json;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Answers the three Secrets Manager calls that Perch and its tools make, from memory. */
+final class LocalSecrets {
+  private final Map<String, String> byArn = new ConcurrentHashMap<>();
+
+  void handle(String operation, HttpExchange exchange) throws IOException {
+    Json request =
+        Json.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8)).orElseThrow();
+    String arn =
+        request
+            .text("SecretId")
+            .orElseGet(
+                () ->
+                    "arn:aws:secretsmanager:"
+                        + Endpoints.REGION
+                        + ":"
+                        + Template.ACCOUNT
+                        + ":secret:"
+                        + request.text("Name").orElse(""));
+    Map<String, String> answer = new HashMap<>(Map.of("ARN", arn));
+    switch (operation) {
+      case "CreateSecret", "PutSecretValue" ->
+          request.text("SecretString").ifPresent(text -> byArn.put(arn, text));
+      case "GetSecretValue" -> {
+        String text = byArn.get(arn);
+        answer.put(
+            text == null ? "__type" : "SecretString",
+            requireNonNullElse(text, "ResourceNotFoundException"));
+      }
+      default -> answer.put("__type", "InvalidRequestException");
+    }
+    Loopback.respond(
+        exchange,
+        answer.containsKey("__type") ? 400 : 200,
+        "application/x-amz-json-1.1",
+        Json.write(answer));
+  }
+}

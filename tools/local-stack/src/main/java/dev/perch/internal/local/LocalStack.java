@@ -1,0 +1,117 @@
+package dev.perch.internal.local;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import dev.perch.internal.aws.Settings;
+import dev.perch.receiver.ReceiverFunction;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One deployment of {@code template.yaml} on local servers, with an HTTP port in front of it. */
+public final class LocalStack implements AutoCloseable {
+  public static final String RECEIVER = "ReceiverFunction";
+  public static final String WORKER = "WorkerFunction";
+  public static final String RECONCILER = "ReconcilerFunction";
+
+  private final LocalServers servers;
+  private final String name;
+  private final HttpServer server;
+  private final Template template;
+  private final Settings settings;
+  private volatile HttpHandler webhooks = LocalStack::notReady;
+  private volatile HttpHandler pages = LocalStack::notReady;
+  private volatile boolean workerEnabled = true;
+
+  /** Creates the stack's resources. Its functions are the caller's to run. */
+  public LocalStack(LocalServers servers, String name, Map<String, String> parameters, int port)
+      throws IOException {
+    this.servers = servers;
+    this.name = name;
+    server = Loopback.serve(port, this::route);
+    template = new Template(name, parameters, url());
+    Provisioner.provision(template, servers.endpoints().aws());
+    Map<String, String> values = new HashMap<>(template.parameters());
+    values.putAll(template.outputs());
+    values.put("StackName", name);
+    settings = Settings.ofStack(values);
+    servers.control().add(this);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public URI url() {
+    return Loopback.url(server);
+  }
+
+  public URI webhookUrl() {
+    return URI.create(settings.text("WebhookUrl"));
+  }
+
+  public Endpoints endpoints() {
+    return servers.endpoints();
+  }
+
+  public Template template() {
+    return template;
+  }
+
+  /** The parameters and outputs, as an operator has them. */
+  public Settings settings() {
+    return settings;
+  }
+
+  /** What the template gives one function, and nothing more. */
+  public Settings settingsOf(String function) {
+    return Settings.ofEnvironment(template.environment(function));
+  }
+
+  public LocalContext contextOf(String function) {
+    return new LocalContext(
+        Duration.ofSeconds(template.properties(function).path("Timeout").asInt()));
+  }
+
+  public int batchSize() {
+    return template.properties(WORKER).at("/Events/WakeUps/Properties/BatchSize").asInt();
+  }
+
+  public void serveReceiver(ReceiverFunction receiver) {
+    LocalContext context = contextOf(RECEIVER);
+    webhooks = new HttpApi(event -> context.invoke(receiver, event));
+  }
+
+  /** Serves every route but the webhook's, which is all that a deployed stack has. */
+  public void servePages(HttpHandler handler) {
+    pages = handler;
+  }
+
+  public boolean isWorkerEnabled() {
+    return workerEnabled;
+  }
+
+  void enableWorker(boolean enabled) {
+    workerEnabled = enabled;
+  }
+
+  private void route(HttpExchange exchange) throws IOException {
+    boolean isWebhook =
+        exchange.getRequestURI().getPath().equals("/webhooks/bird")
+            && exchange.getRequestMethod().equals("POST");
+    (isWebhook ? webhooks : pages).handle(exchange);
+  }
+
+  private static void notReady(HttpExchange exchange) throws IOException {
+    Loopback.respond(exchange, 503, "text/plain", "Perch is starting.");
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    servers.control().remove(this);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.perch.internal.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.concurrent.Executors;
+import java.util.regex.Pattern;
+
+/** HTTP servers that nothing beyond this machine can reach. */
+public final class Loopback {
+  private static final Pattern OWN_HOST =
+      Pattern.compile("(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d+)?", Pattern.CASE_INSENSITIVE);
+
+  private Loopback() {}
+
+  /** Starts a server. Port 0 picks a free one. */
+  public static HttpServer serve(int port, HttpHandler handler) {
+    // Without it, Nagle's algorithm adds 40 ms to every answer that has a body.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+    try {
+      HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), 256);
+      server.createContext(
+          "/",
+          exchange -> {
+            try (exchange) {
+              handler.handle(exchange);
+            }
+          });
+      server.setExecutor(Executors.newCachedThreadPool(Loopback::daemon));
+      server.start();
+      return server;
+    } catch (BindException e) {
+      throw new IllegalStateException(
+          "Port " + port + " is taken. Choose another with --port, or --port 0 for any.", e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static URI url(HttpServer server) {
+    return url(server.getAddress().getPort());
+  }
+
+  public static URI url(int port) {
+    return URI.create("http://127.0.0.1:" + port);
+  }
+
+  /** False for a page elsewhere that has pointed its own name at this machine. */
+  public static boolean isAddressedToUs(HttpExchange exchange) {
+    return OWN_HOST
+        .matcher(String.valueOf(exchange.getRequestHeaders().getFirst("Host")))
+        .matches();
+  }
+
+  public static void respond(HttpExchange exchange, int status, String contentType, String body)
+      throws IOException {
+    byte[] bytes = body.getBytes(UTF_8);
+    exchange.getResponseHeaders().set("Content-Type", contentType);
+    exchange.sendResponseHeaders(status, bytes.length == 0 ? -1 : bytes.length);
+    exchange.getResponseBody().write(bytes);
+  }
+
+  static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work);
+    thread.setDaemon(true);
+    return thread;
+  }
+}

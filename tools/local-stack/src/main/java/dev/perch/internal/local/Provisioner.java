@@ -1,0 +1,121 @@
+package dev.perch.internal.local;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.perch.internal.aws.Aws;
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.core.signature.SigningSecret;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
+import software.amazon.awssdk.services.dynamodb.model.GlobalSecondaryIndex;
+import software.amazon.awssdk.services.dynamodb.model.KeySchemaElement;
+import software.amazon.awssdk.services.dynamodb.model.ResourceInUseException;
+import software.amazon.awssdk.services.dynamodb.model.TableStatus;
+import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
+import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
+
+/**
+ * Creates the template's tables, queues and secrets on local servers, keeping tables that exist.
+ */
+final class Provisioner {
+  private Provisioner() {}
+
+  static void provision(Template template, Aws aws) {
+    try (DynamoDbClient dynamoDb = aws.dynamoDb();
+        SqsClient sqs = aws.sqs();
+        SecretsManagerClient secrets = aws.secretsManager()) {
+      for (String id : template.resources("AWS::DynamoDB::Table")) {
+        table(dynamoDb, template.physicalName(id), template.properties(id));
+      }
+      for (String id : template.resources("AWS::SQS::Queue")) {
+        template.created(id, queue(sqs, template.physicalName(id), template.properties(id)));
+      }
+      for (String id : template.resources("AWS::SecretsManager::Secret")) {
+        String value =
+            template.properties(id).has("GenerateSecretString")
+                ? SigningSecret.generate().reveal()
+                : null;
+        template.created(
+            id,
+            secrets
+                .createSecret(create -> create.name(template.physicalName(id)).secretString(value))
+                .arn());
+      }
+    }
+  }
+
+  private static void table(DynamoDbClient dynamoDb, String name, JsonNode table) {
+    List<GlobalSecondaryIndex> indexes =
+        table
+            .path("GlobalSecondaryIndexes")
+            .valueStream()
+            .map(
+                index ->
+                    GlobalSecondaryIndex.builder()
+                        .indexName(index.path("IndexName").asText())
+                        .keySchema(keys(index))
+                        .projection(
+                            projection ->
+                                projection.projectionType(
+                                    index.at("/Projection/ProjectionType").asText()))
+                        .build())
+            .toList();
+    List<AttributeDefinition> attributes =
+        table
+            .path("AttributeDefinitions")
+            .valueStream()
+            .map(
+                a ->
+                    AttributeDefinition.builder()
+                        .attributeName(a.path("AttributeName").asText())
+                        .attributeType(a.path("AttributeType").asText())
+                        .build())
+            .toList();
+    try {
+      dynamoDb.createTable(
+          create ->
+              create
+                  .tableName(name)
+                  .billingMode(table.path("BillingMode").asText())
+                  .attributeDefinitions(attributes)
+                  .keySchema(keys(table))
+                  .globalSecondaryIndexes(indexes.isEmpty() ? null : indexes));
+    } catch (ResourceInUseException keptFromLastTime) {
+      return;
+    }
+    // The SDK's waiter would sleep for 20 s between looks.
+    while (dynamoDb.describeTable(describe -> describe.tableName(name)).table().tableStatus()
+        != TableStatus.ACTIVE) {
+      Platform.sleepFor(Duration.ofMillis(5));
+    }
+  }
+
+  private static List<KeySchemaElement> keys(JsonNode owner) {
+    return owner
+        .path("KeySchema")
+        .valueStream()
+        .map(
+            key ->
+                KeySchemaElement.builder()
+                    .attributeName(key.path("AttributeName").asText())
+                    .keyType(key.path("KeyType").asText())
+                    .build())
+        .toList();
+  }
+
+  private static String queue(SqsClient sqs, String name, JsonNode queue) {
+    Map<QueueAttributeName, String> attributes = new EnumMap<>(QueueAttributeName.class);
+    if (queue.has("VisibilityTimeout")) {
+      attributes.put(
+          QueueAttributeName.VISIBILITY_TIMEOUT, queue.path("VisibilityTimeout").asText());
+    }
+    if (queue.has("RedrivePolicy")) {
+      attributes.put(QueueAttributeName.REDRIVE_POLICY, queue.path("RedrivePolicy").toString());
+    }
+    return sqs.createQueue(create -> create.queueName(name).attributes(attributes)).queueUrl();
+  }
+}

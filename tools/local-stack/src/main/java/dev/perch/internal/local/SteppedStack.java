@@ -1,0 +1,135 @@
+package dev.perch.internal.local;
+
+import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
+import com.amazonaws.services.lambda.runtime.events.SQSEvent;
+import dev.perch.api.Handler;
+import dev.perch.internal.aws.Aws;
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.Times;
+import dev.perch.receiver.ReceiverFunction;
+import dev.perch.reconciler.ReconcilerFunction;
+import dev.perch.worker.WorkerFunction;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/**
+ * Runs a local stack's three functions in this JVM, on a clock that the caller moves, so that days
+ * pass in seconds. The receiver answers at once; the others run when they are told to.
+ */
+public final class SteppedStack {
+  private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
+
+  private final LocalStack stack;
+  private final WorkerFunction worker;
+  private final ReconcilerFunction reconciler;
+  private final EventSource source;
+  private final LocalContext workerContext;
+  private final Consumer<Duration> advance;
+  private final Inbox inbox;
+  private final Clock clock;
+
+  /**
+   * Starts the functions.
+   *
+   * @param platforms gives each function's platform by its logical id. Sleeping moves the clock
+   * @param halt stands for the worker's JVM ending, by throwing
+   */
+  public SteppedStack(
+      LocalStack stack,
+      Function<String, Platform> platforms,
+      List<Handler> handlers,
+      Runnable halt) {
+    this.stack = stack;
+    Platform ofReconciler = platforms.apply(LocalStack.RECONCILER);
+    stack.serveReceiver(new ReceiverFunction(platforms.apply(LocalStack.RECEIVER)));
+    worker = new WorkerFunction(platforms.apply(LocalStack.WORKER), handlers, halt);
+    reconciler = new ReconcilerFunction(ofReconciler);
+    Aws plain = stack.endpoints().aws();
+    source = new EventSource(plain.sqs(), stack.settings().text("QueueUrl"), stack.batchSize());
+    workerContext = stack.contextOf(LocalStack.WORKER);
+    advance = ofReconciler.sleep();
+    clock = ofReconciler.clock();
+    inbox = ofReconciler.inbox(plain.dynamoDb());
+  }
+
+  /** One invocation of the worker. */
+  public SQSBatchResponse work(SQSEvent batch) {
+    return worker.handleRequest(batch, workerContext);
+  }
+
+  /** Runs workers side by side until the queue has nothing ready, or the worker is paused. */
+  public void drain(int workers) {
+    AtomicInteger batches = new AtomicInteger();
+    Runnable poller =
+        () -> {
+          while (stack.isWorkerEnabled() && source.poll(this::work, 0)) {
+            batches.incrementAndGet();
+          }
+        };
+    do {
+      batches.set(0);
+      CompletableFuture.allOf(
+              Stream.generate(
+                      () ->
+                          CompletableFuture.runAsync(poller, work -> Loopback.daemon(work).start()))
+                  .limit(workers)
+                  .toArray(CompletableFuture<?>[]::new))
+          .join();
+    } while (batches.get() > 0 && workers > 1);
+  }
+
+  /** Returns how many rows were woken. Messages that the worker failed come back too. */
+  public int sweep() {
+    source.returnFailed();
+    return invoke("sweep", stack.contextOf(LocalStack.RECONCILER)).count("woken");
+  }
+
+  /** Returns whether the check was complete. */
+  public boolean check() {
+    return check(stack.contextOf(LocalStack.RECONCILER).timeout());
+  }
+
+  public boolean check(Duration timeout) {
+    return invoke("check", new LocalContext(timeout)).isTrue("complete");
+  }
+
+  /**
+   * Lets time pass until no row is open, or for at most a limit. The queue's delays run on the real
+   * clock, so here it is the sweep that ends each wait, up to a minute late.
+   */
+  public void settle(Duration limit, int workers) {
+    Instant end = clock.instant().plus(limit);
+    drain(workers);
+    while (clock.instant().isBefore(end)) {
+      List<Inbox.Listed> next = inbox.oldest(Status.OPEN, end, 1);
+      if (next.isEmpty()) {
+        return;
+      }
+      advance.accept(
+          Times.max(Duration.between(clock.instant(), next.get(0).dueAt()), Duration.ZERO)
+              .plus(SWEEP_INTERVAL));
+      try {
+        sweep();
+      } catch (SdkException theNextSweepMayPass) {
+        continue;
+      }
+      drain(workers);
+    }
+  }
+
+  private Json invoke(String task, LocalContext context) {
+    return Json.parse(context.invoke(reconciler, Json.write(Map.of("task", task)))).orElseThrow();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.perch.internal.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perch.internal.aws.Platform;
+import dev.perch.worker.WorkerFunction;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the worker, with the user's handlers, in a JVM of its own and starts another when it dies. A
+ * handler can crash or halt that JVM, as it can on Lambda, and the rest of the stack goes on.
+ */
+public final class WorkerProcess implements AutoCloseable {
+  private static final int POLLERS = 4;
+  private static final String READY = "ready";
+
+  private final ProcessBuilder builder;
+  private final LocalStack stack;
+  private final Consumer<String> log;
+  private final CompletableFuture<Boolean> firstStart = new CompletableFuture<>();
+  private @Nullable Process process;
+  private boolean closed;
+
+  /** Returns once the worker is polling. */
+  public WorkerProcess(LocalStack stack, String classPath, Consumer<String> log) {
+    this.stack = stack;
+    this.log = log;
+    // Far shorter than the template's, so that a killed worker's leases run out within seconds.
+    Duration timeout = stack.settings().duration("HandlerTimeout").plusSeconds(5);
+    builder =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx256m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Dhttp.maxConnections=64",
+                "-cp",
+                classPath,
+                WorkerProcess.class.getName(),
+                Integer.toString(stack.batchSize()),
+                timeout.toString())
+            .redirectErrorStream(true);
+    stack.endpoints().applyTo(builder.environment());
+    builder.environment().putAll(stack.template().environment(LocalStack.WORKER));
+    builder.environment().remove("JAVA_TOOL_OPTIONS");
+    Loopback.daemon(this::supervise).start();
+    if (!firstStart.join()) {
+      throw new IllegalStateException("The worker did not start; its error is above.");
+    }
+  }
+
+  private void supervise() {
+    try {
+      for (Process child = start(); child != null; child = start()) {
+        Process current = child;
+        Loopback.daemon(() -> relaySwitch(current)).start();
+        child.inputReader(UTF_8).lines().forEach(this::heard);
+        if (firstStart.complete(false)) {
+          return;
+        }
+        child.onExit().join();
+      }
+    } catch (IOException | UncheckedIOException e) {
+      firstStart.completeExceptionally(e);
+    }
+  }
+
+  private void heard(String line) {
+    if (line.equals(READY)) {
+      firstStart.complete(true);
+    } else {
+      log.accept(line);
+    }
+  }
+
+  private synchronized @Nullable Process start() throws IOException {
+    process = closed ? null : builder.start();
+    return process;
+  }
+
+  /** Tells the child, many times a second, whether its event source is enabled. */
+  private void relaySwitch(Process child) {
+    try (OutputStream input = child.getOutputStream()) {
+      while (child.isAlive()) {
+        input.write(stack.isWorkerEnabled() ? 1 : 0);
+        input.flush();
+        Platform.sleepFor(Duration.ofMillis(20));
+      }
+    } catch (IOException childHasGone) {
+      // Its successor gets a relay of its own.
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    if (process != null) {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+
+  /** The child. It ends when its standard input does, however the parent died. */
+  public static void main(String[] args) throws IOException {
+    WorkerFunction worker = new WorkerFunction();
+    Platform platform = Platform.lambda();
+    EventSource source =
+        new EventSource(
+            platform.aws().sqs(), platform.settings().text("QueueUrl"), Integer.parseInt(args[0]));
+    LocalContext context = new LocalContext(Duration.parse(args[1]));
+    AtomicBoolean enabled = new AtomicBoolean();
+    Runnable untilEnabled =
+        () -> {
+          while (!enabled.get()) {
+            Platform.sleepFor(Duration.ofMillis(20));
+          }
+        };
+    for (int i = 0; i < POLLERS; i++) {
+      Thread poller =
+          Loopback.daemon(
+              () -> {
+                while (true) {
+                  untilEnabled.run();
+                  source.poll(
+                      batch -> {
+                        // A long poll may have begun before the pause did.
+                        untilEnabled.run();
+                        return worker.handleRequest(batch, context);
+                      },
+                      2);
+                }
+              });
+      poller.setUncaughtExceptionHandler((thread, failure) -> Runtime.getRuntime().halt(1));
+      poller.start();
+    }
+    System.out.println(READY);
+    for (int signal = System.in.read(); signal != -1; signal = System.in.read()) {
+      enabled.set(signal == 1);
+    }
+    Runtime.getRuntime().halt(0);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.perch.internal.operations;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.perch.internal.aws.Aws;
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.Secret;
+import dev.perch.internal.aws.Settings;
+import dev.perch.internal.aws.WakeQueue;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.aws.inbox.Row;
+import dev.perch.internal.aws.ledger.Ledger;
+import dev.perch.internal.aws.table.Table;
+import dev.perch.internal.bird.BirdAccount;
+import dev.perch.internal.bird.BirdHttp;
+import dev.perch.internal.bird.Pace;
+import dev.perch.internal.bird.Webhooks;
+import dev.perch.internal.core.signature.SigningSecret;
+import dev.perch.internal.reconciler.DriftLog;
+import dev.perch.internal.reconciler.Progress;
+import dev.perch.internal.reconciler.ProgressStore;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
+import software.amazon.awssdk.services.cloudformation.model.CloudFormationException;
+import software.amazon.awssdk.services.cloudformation.model.Stack;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+
+/** A stack as an operator reaches it: with their own credentials, through its outputs. */
+public record Deployment(
+    Platform platform, Inbox inbox, Ledger ledger, Table ledgerTable, WakeQueue queue) {
+
+  public static Deployment of(Platform platform) {
+    DynamoDbClient dynamoDb = platform.aws().dynamoDb();
+    return new Deployment(
+        platform,
+        platform.inbox(dynamoDb),
+        platform.ledger(dynamoDb),
+        platform.ledgerTable(dynamoDb),
+        platform.queue());
+  }
+
+  /** Reads a stack's parameters and outputs from CloudFormation. */
+  public static Settings describe(Aws aws, String stackName) {
+    Stack stack;
+    try (CloudFormationClient client =
+        aws.client(CloudFormationClient.SERVICE_METADATA_ID, CloudFormationClient.builder())) {
+      stack = client.describeStacks(describe -> describe.stackName(stackName)).stacks().get(0);
+    } catch (CloudFormationException e) {
+      if (!"ValidationError".equals(e.awsErrorDetails().errorCode())) {
+        throw e;
+      }
+      throw new Refusal(
+          "There is no stack called "
+              + stackName
+              + " in this account and region. Deploy it with `sam deploy`, name another with --stack, or add --local for ./perch dev.",
+          e);
+    }
+    Map<String, String> values = new HashMap<>(Map.of("StackName", stackName));
+    stack
+        .parameters()
+        .forEach(p -> values.put(p.parameterKey(), requireNonNullElse(p.parameterValue(), "")));
+    stack.outputs().forEach(output -> values.put(output.outputKey(), output.outputValue()));
+    if (!values.containsKey("InboxTable")) {
+      throw new Refusal(stackName + " is not a Perch stack, or has not finished deploying.");
+    }
+    return Settings.ofStack(values);
+  }
+
+  public Settings settings() {
+    return platform.settings();
+  }
+
+  public Instant now() {
+    return platform.clock().instant();
+  }
+
+  public Secret signingSecret() {
+    return platform.secret("SigningSecretArn");
+  }
+
+  /** The secrets that the receiver accepts now, newest first. */
+  public List<SigningSecret> signingSecrets() {
+    return SigningSecret.parseAll(signingSecret().read(), problem -> {}).stream()
+        .filter(secret -> secret.isValidAt(now()))
+        .toList();
+  }
+
+  public Secret birdSecret() {
+    return platform.secret("BirdSecretArn");
+  }
+
+  public Optional<BirdAccount> birdAccount() {
+    return BirdAccount.fromSecret(birdSecret().read());
+  }
+
+  Webhooks webhooks(BirdAccount account) {
+    return new Webhooks(new BirdHttp(account, Pace.unhurried(platform.clock(), platform.sleep())));
+  }
+
+  Row row(String id) {
+    return inbox
+        .find(id)
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    "There is no event "
+                        + id
+                        + ". Finished events are kept for "
+                        + settings().inboxRetention().toDays()
+                        + " days."));
+  }
+
+  DriftLog driftLog() {
+    return new DriftLog(ledgerTable, settings().ledgerRetention());
+  }
+
+  public Progress progress() {
+    return new ProgressStore(ledgerTable, platform.clock()).peek();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.perch.internal.operations;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.perch.internal.aws.inbox.Row;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.core.event.Source;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Selects inbox rows. An empty or null member selects all.
+ *
+ * @param types exact, or a family as in {@code sms.*}
+ * @param since and {@code until} bound the time of arrival
+ */
+public record EventFilter(
+    Set<Status> statuses,
+    List<String> types,
+    @Nullable Instant since,
+    @Nullable Instant until,
+    @Nullable Source source) {
+
+  public static EventFilter of(Status... statuses) {
+    return new EventFilter(Set.of(statuses), List.of(), null, null, null);
+  }
+
+  EventFilter withStatuses(Set<Status> others) {
+    return new EventFilter(others, types, since, until, source);
+  }
+
+  boolean matches(Row row) {
+    return (statuses.isEmpty() || statuses.contains(row.status()))
+        && (types.isEmpty() || types.stream().anyMatch(type -> isOfType(row, type)))
+        && (since == null || !row.receivedAt().isBefore(since))
+        && (until == null || row.receivedAt().isBefore(until))
+        && (source == null || row.source() == source);
+  }
+
+  private static boolean isOfType(Row row, String typed) {
+    String wanted = typed.strip().toLowerCase(Locale.ROOT);
+    String type = requireNonNullElse(row.type(), "").toLowerCase(Locale.ROOT);
+    return wanted.endsWith("*")
+        ? type.startsWith(wanted.substring(0, wanted.length() - 1))
+        : type.equals(wanted);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.perch.internal.operations;
+
+import dev.perch.internal.aws.Settings;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.bird.BirdAccount;
+import dev.perch.internal.bird.BirdException;
+import dev.perch.internal.bird.Webhooks;
+import dev.perch.internal.reconciler.DriftLog;
+import dev.perch.internal.reconciler.EndpointHealth;
+import dev.perch.internal.reconciler.Progress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a stack is doing. Counts stop at 10,000.
+ *
+ * @param attention what needs a person, each with what to do about it
+ * @param endpoint Bird's status for it, or {@code not connected}, {@code missing} or {@code
+ *     unknown}
+ * @param backlog events that are due for the worker
+ * @param retrying events between attempts, or behind another of their subject
+ * @param drift messages that differed from Bird in the last 24 hours
+ */
+public record Health(
+    String stack,
+    List<String> attention,
+    String endpoint,
+    boolean workerPaused,
+    int backlog,
+    long backlogAgeSeconds,
+    int held,
+    int retrying,
+    int dead,
+    int unreadable,
+    int deadLetters,
+    int drift,
+    int driftUnrepairable,
+    @Nullable Instant lastCompleteCheck,
+    int replaysLeft) {
+
+  private static final int MOST = 10_000;
+  // The same limits as the template's alarms.
+  private static final Duration OVERDUE = Duration.ofMinutes(15);
+  private static final Duration UNCHECKED = Duration.ofHours(3);
+
+  public static Health of(Deployment deployment) {
+    Instant now = deployment.now();
+    Inbox inbox = deployment.inbox();
+    Settings settings = deployment.settings();
+    List<String> attention = new ArrayList<>();
+    BiConsumer<Boolean, String> when =
+        (wrong, advice) -> attention.addAll(wrong ? List.of(advice) : List.of());
+
+    when.accept(
+        deployment.signingSecrets().isEmpty(),
+        "There is no signing secret, so every delivery is refused. Run ./perch connect.");
+    String endpoint = endpoint(deployment, attention);
+    boolean paused = new WorkerSwitch(deployment).isPaused();
+    when.accept(paused, "The worker is paused. Run ./perch resume.");
+    List<Inbox.Listed> due = inbox.oldest(Status.OPEN, now, MOST);
+    Duration age = due.isEmpty() ? Duration.ZERO : Duration.between(due.get(0).dueAt(), now);
+    when.accept(
+        age.compareTo(OVERDUE) > 0,
+        "An event has waited "
+            + Views.roughly(age)
+            + " for the worker. Look at the worker's logs.");
+    int dead = inbox.count(Status.DEAD, MOST);
+    when.accept(
+        dead > 0,
+        Views.count(dead, "dead event")
+            + ". Fix the handler, then run ./perch redrive --status dead.");
+    int unreadable = inbox.count(Status.UNREADABLE, MOST);
+    when.accept(
+        unreadable > 0,
+        Views.count(unreadable, "unreadable event")
+            + ". Run ./perch events list --status unreadable.");
+    int deadLetters = deployment.platform().queue("DeadLetterQueueUrl").depth();
+    when.accept(
+        deadLetters > 0,
+        Views.count(deadLetters, "wake-up")
+            + " in the dead-letter queue. Look at the worker's logs, then purge it.");
+    List<DriftLog.Drift> drift =
+        deployment.driftLog().since(now.minus(Duration.ofDays(1))).limit(MOST).toList();
+    int unrepairable = (int) drift.stream().filter(found -> !found.repairable()).count();
+    when.accept(
+        unrepairable > 0,
+        Views.count(unrepairable, "difference")
+            + " from Bird that Perch cannot repair. Run ./perch drift.");
+    Progress progress = deployment.progress();
+    Duration unchecked = progress.checkAge(now);
+    when.accept(
+        !endpoint.equals("not connected") && unchecked.compareTo(UNCHECKED) > 0,
+        "No check against Bird has completed for "
+            + Views.roughly(unchecked)
+            + ". Run ./perch reconcile to see why.");
+
+    return new Health(
+        settings.text("StackName"),
+        attention,
+        endpoint,
+        paused,
+        due.size(),
+        age.toSeconds(),
+        inbox.count(Status.HELD, MOST),
+        inbox.count(Status.WAITING, MOST),
+        dead,
+        unreadable,
+        deadLetters,
+        drift.size(),
+        unrepairable,
+        progress.lastCompleteAt().orElse(null),
+        progress.replaysLeft(settings.number("DailyReplayBudget"), now));
+  }
+
+  private static String endpoint(Deployment deployment, List<String> attention) {
+    try {
+      BirdAccount account = deployment.birdAccount().orElse(null);
+      if (account == null) {
+        return "not connected";
+      }
+      var endpoint =
+          deployment
+              .webhooks(account)
+              .find(account.endpointId(), deployment.settings().text("WebhookUrl"));
+      attention.addAll(
+          endpoint
+              .map(found -> EndpointHealth.problems(found, deployment.settings()))
+              .orElse(List.of(EndpointHealth.NOT_FOUND)));
+      return endpoint.map(Webhooks.Endpoint::status).orElse("missing");
+    } catch (BirdException | IllegalArgumentException e) {
+      attention.add("The endpoint could not be checked. " + e.getMessage());
+      return "unknown";
+    }
+  }
+}

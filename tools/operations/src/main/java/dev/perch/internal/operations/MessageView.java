@@ -1,0 +1,115 @@
+package dev.perch.internal.operations;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.perch.internal.core.event.Channel;
+import dev.perch.internal.core.state.Entry;
+import dev.perch.internal.core.state.LedgerMessage;
+import dev.perch.internal.core.state.Prices;
+import dev.perch.internal.core.state.SubjectState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message for people and scripts.
+ *
+ * @param cost null, or Bird's four members as strings
+ * @param prices each cost component, with the event that priced it
+ * @param drift what is wrong with it that can be seen without asking Bird
+ */
+public record MessageView(
+    String id,
+    @Nullable String channel,
+    @Nullable String status,
+    @Nullable Map<String, Object> cost,
+    List<Priced> prices,
+    @Nullable String reference,
+    @Nullable String address,
+    @Nullable Instant readAt,
+    boolean erased,
+    List<LedgerMessage.EmailRecipient> recipients,
+    List<Moment> timeline,
+    List<String> drift) {
+
+  /** One cost component. */
+  public record Priced(
+      String component, String amount, String currencyCode, String pricedBy, Instant timestamp) {}
+
+  /**
+   * One event.
+   *
+   * @param eventId its inbox row: of twins, the one that handlers get
+   */
+  public record Moment(
+      String type,
+      Instant timestamp,
+      String source,
+      Instant receivedAt,
+      @Nullable String recipientId,
+      String key,
+      String eventId) {}
+
+  static MessageView of(LedgerMessage message) {
+    SubjectState state = message.state();
+    Channel channel = message.labels().channel();
+    List<Priced> prices = new ArrayList<>();
+    state
+        .prices()
+        .components()
+        .forEach(
+            (component, price) ->
+                prices.add(
+                    new Priced(
+                        component.member(),
+                        price.amount().toPlainString(),
+                        price.currency(),
+                        price.pricedBy().type(),
+                        price.pricedBy().occurredAt())));
+    return new MessageView(
+        message.id(),
+        channel == null ? null : channel.word(),
+        message.status().orElse(null),
+        message.cost().map(Prices::toJson).orElse(null),
+        prices,
+        message.reference().orElse(null),
+        state.labels().address(),
+        state.readAt(),
+        message.heads().stream().anyMatch(head -> head.state().erased()),
+        message.recipients(),
+        message.timeline().stream().map(MessageView::moment).toList(),
+        state.prices().mixesCurrencies()
+            ? List.of("A cost component in another currency is left out of the total.")
+            : List.of());
+  }
+
+  private static Moment moment(Entry entry) {
+    String part = entry.subject().part();
+    return new Moment(
+        entry.type(),
+        entry.timestamp(),
+        entry.source(),
+        entry.receivedAt(),
+        part.isEmpty() || !entry.type().startsWith("email.") ? null : part,
+        entry.key(),
+        requireNonNullElse(entry.ownerId(), entry.rowIds().get(0)));
+  }
+
+  /** Whom it was to or from, for a list. */
+  public String people() {
+    return Stream.concat(
+            Stream.of(address), recipients.stream().map(LedgerMessage.EmailRecipient::address))
+        .filter(Objects::nonNull)
+        .collect(joining(", "));
+  }
+
+  /** Such as {@code 0.00950 USD}; empty if it is unpriced. */
+  public String total() {
+    return cost == null ? "" : cost.get("amount") + " " + cost.get("currency_code");
+  }
+}

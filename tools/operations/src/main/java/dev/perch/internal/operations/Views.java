@@ -1,0 +1,52 @@
+package dev.perch.internal.operations;
+
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The JSON of the CLI and the {@code /api} routes: a view's components, in snake case. */
+public final class Views {
+  private static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          // Plain ASCII cannot move a terminal's cursor or be garbled by its encoding.
+          .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+          .addModule(new Jdk8Module())
+          .addModule(new SimpleModule().addSerializer(Instant.class, ToStringSerializer.instance))
+          .build();
+
+  private Views() {}
+
+  public static String json(Object view) {
+    try {
+      return JSON.writeValueAsString(view);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Such as {@code 45 s}, {@code 12 min} or {@code 3 h}. */
+  public static String roughly(Duration time) {
+    long seconds = Math.max(0, time.toSeconds());
+    if (seconds < 120) {
+      return seconds + " s";
+    }
+    if (time.toMinutes() < 120) {
+      return time.toMinutes() + " min";
+    }
+    return time.toHours() < 48 ? time.toHours() + " h" : time.toDays() + " days";
+  }
+
+  /** Such as {@code 1 event} or {@code 2 events}. */
+  public static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+}
