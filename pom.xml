@@ -31,7 +31,9 @@
     <module>tools/operations</module>
     <module>tools/console</module>
     <module>tools/storm</module>
+    <module>tools/benchmarks</module>
     <module>tools/cli</module>
+    <module>tests</module>
   </modules>
 
   <properties>

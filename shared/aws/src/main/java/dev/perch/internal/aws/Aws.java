@@ -8,6 +8,7 @@ import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.retries.api.BackoffStrategy;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -61,11 +62,16 @@ public record Aws(
     SdkHttpClient http =
         UrlConnectionHttpClient.builder().connectionTimeout(timeout).socketTimeout(timeout).build();
     builder.httpClient(transport.apply(http));
+    // DynamoDB's own base delay. The standard one, a second when throttled, is too long to wait.
+    BackoffStrategy backoff =
+        BackoffStrategy.exponentialDelay(Duration.ofMillis(25), Duration.ofSeconds(1));
     builder.overrideConfiguration(
         config ->
             config.retryStrategy(
                 AwsRetryStrategy.standardRetryStrategy().toBuilder()
                     .maxAttempts(attempts)
+                    .backoffStrategy(backoff)
+                    .throttlingBackoffStrategy(backoff)
                     .build()));
     target.accept(service, builder);
     return builder.build();

@@ -34,8 +34,8 @@ final class DemoCommand extends PerchCommand {
   @Option(
       names = "--messages",
       paramLabel = "N",
-      description = "How many messages to send (default: 300; at most 50,000).")
-  int messages = 300;
+      description = "How many messages to send (default: 200; at most 50,000).")
+  int messages = 200;
 
   record Result(
       long seed,

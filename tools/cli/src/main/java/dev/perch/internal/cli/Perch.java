@@ -57,7 +57,10 @@ public final class Perch {
       description = "Show this help.")
   boolean help;
 
-  @Command(name = "completion", description = "Print a completion script for bash or zsh.", footer = "  source <(./perch completion)")
+  @Command(
+      name = "completion",
+      description = "Print a completion script for bash or zsh.",
+      footer = "  source <(./perch completion)")
   static final class Completion extends PerchCommand {
     @Override
     public Integer call() {

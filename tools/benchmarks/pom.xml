@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.perch</groupId>
+    <artifactId>perch</artifactId>
+    <version>1.0.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>perch-benchmarks</artifactId>
+  <description>Measures the shaded jars under the real Lambda runtime, beside the usual Java stack.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.perch</groupId>
+      <artifactId>perch-local-stack</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.perch</groupId>
+      <artifactId>perch-storm</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
