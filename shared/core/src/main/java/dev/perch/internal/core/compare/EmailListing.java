@@ -9,18 +9,29 @@ import dev.perch.internal.core.event.Channel;
 import dev.perch.internal.core.event.Subscription;
 import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.LedgerMessage;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A listed email. Its record has only counts, which show when the timeline is worth a call. */
 final class EmailListing extends Listing {
   private static final List<String> COUNTED =
       List.of(
           "accepted", "processed", "deferred", "delivered", "bounced", "rejected", "complained");
+
+  /** These follow a delivery, though handlers are not kept waiting for one. */
+  private static final Set<String> AFTER_DELIVERY =
+      Set.of(
+          "email.complained",
+          "email.out_of_band_bounce",
+          "email.unsubscribed",
+          "email.list_unsubscribed");
 
   EmailListing(Json record) {
     super(Channel.EMAIL, record);
@@ -54,13 +65,26 @@ final class EmailListing extends Listing {
         .distinct()
         .forEach(
             had -> {
-              String before = Catalog.step(had.getValue()).waitsFor();
+              String before =
+                  AFTER_DELIVERY.contains(had.getValue())
+                      ? "email.delivered"
+                      : Catalog.step(had.getValue()).waitsFor();
               if (before != null && ledger.count(had.getKey(), before) == 0) {
                 behind.put(before, true);
               }
             });
-    return behind.entrySet().stream()
-        .anyMatch(type -> type.getValue() && subscription.includes(type.getKey()));
+    return (subscription.includesAllOf(Channel.EMAIL) && hasRecipientLeftBehind(ledger))
+        || behind.entrySet().stream()
+            .anyMatch(type -> type.getValue() && subscription.includes(type.getKey()));
+  }
+
+  /** One recipient's past delivery can make up Bird's count while another's is missing. */
+  private boolean hasRecipientLeftBehind(LedgerMessage ledger) {
+    List<String> statuses =
+        ledger.recipients().stream().flatMap(recipient -> recipient.status().stream()).toList();
+    return Stream.of("accepted", "processed", "deferred")
+        .anyMatch(
+            status -> Collections.frequency(statuses, status) > record.count(status + "_count"));
   }
 
   @Override

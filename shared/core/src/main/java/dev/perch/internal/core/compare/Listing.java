@@ -127,6 +127,13 @@ public abstract sealed class Listing permits SmsListing, EmailListing, WhatsAppL
     return data;
   }
 
+  /** A rejected message may or may not have been accepted first. Only its timeline says. */
+  boolean isRejectedWithGaps(LedgerMessage ledger, Subscription subscription) {
+    return record.text("status").filter("rejected"::equals).isPresent()
+        && Stream.of(channel.type("accepted"), channel.type("rejected"))
+            .anyMatch(type -> subscription.includes(type) && lacks(ledger, type));
+  }
+
   static boolean lacks(LedgerMessage ledger, String type) {
     return ledger.timeline().stream().noneMatch(entry -> entry.type().equals(type));
   }

@@ -39,7 +39,6 @@ final class SmsListing extends Listing {
           .stream()
           .toList();
     }
-    // A message can be rejected without having been accepted, and the record does not say.
     boolean accepted = !Set.of("rejected", "scheduled", "canceled").contains(status);
     Map<String, Object> failure = smsData();
     failure.put("error", record.at("last_error"));
@@ -59,7 +58,7 @@ final class SmsListing extends Listing {
   boolean needsTimeline(LedgerMessage ledger, Subscription subscription) {
     boolean failedEarlier = !FAILURES.contains(status) && !record.at("last_error").isNull();
     return (failedEarlier && FAILURES.stream().allMatch(failure -> lacks(ledger, "sms." + failure)))
-        || (status.equals("rejected") && lacks(ledger, "sms.rejected"));
+        || isRejectedWithGaps(ledger, subscription);
   }
 
   @Override

@@ -64,7 +64,7 @@ final class WhatsAppListing extends Listing {
   @Override
   boolean needsTimeline(LedgerMessage ledger, Subscription subscription) {
     Subject message = Subject.of(id());
-    return (status.equals("rejected") && lacks(ledger, "whatsapp.rejected"))
+    return isRejectedWithGaps(ledger, subscription)
         || Stream.of("delivered", "read")
             .filter(receipt -> group && subscription.includes("whatsapp." + receipt))
             .anyMatch(

@@ -1,0 +1,60 @@
+package dev.perch.internal.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perch.internal.core.event.BirdEvent;
+import dev.perch.internal.core.event.Envelope;
+import dev.perch.internal.core.event.Reading;
+import dev.perch.internal.core.event.Source;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.function.Function;
+
+/** Events for tests: Bird's samples, and small ones made to order. */
+public final class Samples {
+  public static final Instant NINE = Instant.parse("2026-11-03T09:00:00Z");
+  public static final Path DIRECTORY = Path.of(System.getProperty("perch.home"), "events/bird");
+
+  private Samples() {}
+
+  public static Reading read(String body) {
+    return Envelope.read("id", Source.WEBHOOK, body.getBytes(UTF_8));
+  }
+
+  public static BirdEvent sample(String type) {
+    try {
+      return (BirdEvent) read(Files.readString(DIRECTORY.resolve(type + ".json")));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** An event of message {@code m}, with more members of {@code data} in single quotes. */
+  public static BirdEvent event(String type, Object time, String more) {
+    String data =
+        "'sms_id':'m','whatsapp_id':'m','email_id':'m','recipient_id':'r','preference_id':'m'"
+            + (more.isEmpty() ? "" : "," + more);
+    return (BirdEvent)
+        read(
+            ("{'type':'" + type + "','timestamp':'" + time + "','data':{" + data + "}}")
+                .replace('\'', '"'));
+  }
+
+  public static BirdEvent event(String type, int seconds) {
+    return event(type, NINE.plusSeconds(seconds), "");
+  }
+
+  public static String cost(String currency, String transaction, String passthrough) {
+    Function<String, String> quoted = amount -> amount == null ? "null" : "'" + amount + "'";
+    return "'cost':{'amount':'999','currency_code':'"
+        + currency
+        + "','transaction_amount':"
+        + quoted.apply(transaction)
+        + ",'passthrough_amount':"
+        + quoted.apply(passthrough)
+        + "}";
+  }
+}

@@ -1,0 +1,70 @@
+package dev.perch.internal.core.replay;
+
+import static dev.perch.internal.core.Samples.NINE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.perch.internal.core.replay.ReplayPlanner.Standing;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ReplayPlannerTest {
+  private static final Instant NOW = NINE.plus(Duration.ofHours(40));
+
+  private static FailedDelivery failed(int id, boolean delivered, long... seconds) {
+    return new FailedDelivery(
+        "e" + id, Arrays.stream(seconds).mapToObj(NINE::plusSeconds).toList(), delivered);
+  }
+
+  private static ReplayPlanner planner(ReplayWindow... past) {
+    return new ReplayPlanner(List.of(past), NOW, Duration.ofHours(1));
+  }
+
+  @Test
+  void twenty_five_thousand_failed_events_get_three_windows_and_none_is_over_the_cap() {
+    List<FailedDelivery> all =
+        IntStream.range(0, 25_000).mapToObj(i -> failed(i, false, i, i + 5, i + 305)).toList();
+
+    List<ReplayWindow> windows = planner().plan(all, any -> true);
+
+    assertThat(windows)
+        .hasSize(3)
+        .allSatisfy(
+            window ->
+                assertThat(all.stream().filter(window::covers).count())
+                    .isLessThanOrEqualTo(10_000));
+    assertThat(all).allMatch(event -> windows.stream().anyMatch(window -> window.covers(event)));
+  }
+
+  @Test
+  void events_that_were_delivered_later_count_towards_the_cap_but_get_no_window() {
+    List<FailedDelivery> all =
+        IntStream.range(0, 12_000).mapToObj(i -> failed(i, i != 10 && i != 11_000, i)).toList();
+
+    assertThat(planner().plan(all, any -> true))
+        .containsExactly(
+            new ReplayWindow(NINE.plusSeconds(10), NINE.plusSeconds(10), NOW),
+            new ReplayWindow(NINE.plusSeconds(11_000), NINE.plusSeconds(11_000), NOW));
+  }
+
+  @Test
+  void an_event_is_due_only_between_an_hour_and_three_days_after_its_last_failure() {
+    assertThat(planner().standing(failed(1, false, 0, 39 * 3600 + 1))).isEqualTo(Standing.RETRYING);
+    assertThat(planner().standing(failed(1, false, 0, 39 * 3600))).isEqualTo(Standing.DUE);
+    assertThat(planner().standing(failed(1, false, -33 * 3600))).isEqualTo(Standing.GIVEN_UP);
+  }
+
+  @Test
+  void an_event_is_replayed_at_most_twice_and_never_while_a_replay_is_awaited() {
+    FailedDelivery event = failed(1, false, 0);
+    ReplayWindow old = new ReplayWindow(NINE, NINE, NINE.plus(Duration.ofHours(2)));
+
+    assertThat(planner(new ReplayWindow(NINE, NINE, NOW.minusSeconds(60))).standing(event))
+        .isEqualTo(Standing.AWAITED);
+    assertThat(planner(old).standing(event)).isEqualTo(Standing.DUE);
+    assertThat(planner(old, old).plan(List.of(event), any -> true)).isEmpty();
+  }
+}
