@@ -133,14 +133,35 @@ final class EventProcessor {
           return;
         }
       } else if (turn instanceof Turn.Wait wait) {
-        Optional<Row> next = wait.next() == null ? Optional.empty() : inbox.find(wait.next());
-        if (wait.next() == null || next.filter(other -> other.status().isOpen()).isPresent()) {
+        Optional<Head> moved =
+            wait.next() == null ? Optional.empty() : moveOn(head, wait.next(), invocation);
+        if (moved.isEmpty()) {
           waitInLine(row, place, event, head, wait);
           return;
         }
-        head = settlement.dismiss(head, wait.next(), next);
+        head = moved.get();
       }
     }
+  }
+
+  /**
+   * Deals with the event whose turn it is, and returns the head after that; empty if it is left to
+   * its own wake-up. That may be far back in the queue, and each event that only waited for it
+   * would add another wake-up behind it.
+   */
+  private Optional<Head> moveOn(Head head, String nextId, Invocation invocation)
+      throws InterruptedException {
+    Optional<Row> next = inbox.find(nextId);
+    if (next.filter(row -> row.status().isOpen()).isEmpty()) {
+      return Optional.of(settlement.dismiss(head, nextId, next));
+    }
+    if (next.get().attempts().crashed()
+        || !handlers.fitIn(invocation)
+        || !invocation.adopt(nextId)) {
+      return Optional.empty();
+    }
+    process(next.get(), next.get().read().orElse(null), invocation);
+    return Optional.of(ledger.head(head.subject()));
   }
 
   private void waitInLine(Row row, Row.Place place, BirdEvent event, Head head, Turn.Wait wait) {

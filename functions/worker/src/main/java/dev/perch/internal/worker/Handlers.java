@@ -16,10 +16,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
@@ -112,7 +112,7 @@ final class Handlers {
         wanted.cancel(true);
         failures.put(
             name, new TimeoutException("still running after " + timeout.toSeconds() + " s"));
-        if (!call.ended.await(TO_STOP.toMillis(), TimeUnit.MILLISECONDS)) {
+        if (!call.running.tryAcquire(TO_STOP.toMillis(), TimeUnit.MILLISECONDS)) {
           return new Outcome(finished, failures, false, true);
         }
       }
@@ -121,14 +121,16 @@ final class Handlers {
   }
 
   /** All of the user's code runs here, {@code wants} included, where it can fail safely. */
-  private record Call(Handler handler, Event event, CountDownLatch ended)
+  private record Call(Handler handler, Event event, Semaphore running)
       implements Callable<Boolean> {
     Call(Handler handler, Event event) {
-      this(handler, event, new CountDownLatch(1));
+      this(handler, event, new Semaphore(1));
     }
 
     @Override
     public Boolean call() throws Exception {
+      // Whoever gave up on this call before it began has the permit, and keeps it.
+      running.acquire();
       try {
         boolean wanted = handler.wants(event.type());
         if (wanted) {
@@ -136,7 +138,7 @@ final class Handlers {
         }
         return wanted;
       } finally {
-        ended.countDown();
+        running.release();
       }
     }
   }

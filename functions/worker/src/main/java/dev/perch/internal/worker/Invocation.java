@@ -5,7 +5,9 @@ import dev.perch.internal.core.handover.Lease;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** One run of the worker: how long it has, and whether a handler has refused to stop. */
 final class Invocation {
@@ -14,6 +16,7 @@ final class Invocation {
 
   private final Clock clock;
   private final Instant deadline;
+  private final Set<String> adopted = ConcurrentHashMap.newKeySet();
   private volatile boolean stuck;
 
   Invocation(Clock clock, Duration remaining) {
@@ -32,6 +35,11 @@ final class Invocation {
         UUID.randomUUID().toString(),
         deadline.plus(LEASE_MARGIN),
         row.attempts().count());
+  }
+
+  /** Takes on an event that is not in the batch. False the second time, so that no two loop. */
+  boolean adopt(String id) {
+    return adopted.add(id);
   }
 
   void markStuck() {

@@ -1,7 +1,5 @@
 package dev.perch.internal.worker;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.perch.internal.aws.Metric;
 import dev.perch.internal.aws.Telemetry;
 import dev.perch.internal.aws.WakeQueue;
@@ -121,7 +119,10 @@ final class Settlement {
     if (row != null && row.status().isOpen()) {
       return line.retrying(id, row.attempts().retryAt());
     }
-    boolean done = row != null && row.status() == Status.DONE && row.type() != null;
-    return done ? line.done(id, requireNonNull(requireNonNull(row).type())) : line.leave(id);
+    return found
+        .filter(ended -> ended.status() == Status.DONE && ended.attempts().hasSucceeded())
+        .map(Row::type)
+        .map(type -> line.done(id, type))
+        .orElseGet(() -> line.leave(id));
   }
 }

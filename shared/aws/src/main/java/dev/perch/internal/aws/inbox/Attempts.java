@@ -36,6 +36,11 @@ public record Attempts(
     return only != null && only.isEmpty();
   }
 
+  /** Whether the last attempt did. An erased or dismissed event can be done without that. */
+  public boolean hasSucceeded() {
+    return count > 0 && failed.isEmpty() && !crashed;
+  }
+
   public boolean isOwedTo(String handler) {
     return !finished.contains(handler) && (only == null || only.contains(handler));
   }
