@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record BirdAccount(String key, URI url, @Nullable String endpointId) {
   private static final Pattern KEY = Pattern.compile("bk_([a-z]{2}[0-9]+)_\\p{Graph}+");
+  private static final String HOST = ".platform.bird.com";
   private static final Set<String> LOOPBACK = Set.of("127.0.0.1", "localhost", "[::1]");
 
   /**
@@ -26,7 +27,7 @@ public record BirdAccount(String key, URI url, @Nullable String endpointId) {
       String pastedKey, @Nullable String url, @Nullable String endpointId) {
     String key = pastedKey.strip();
     Matcher parts = KEY.matcher(key);
-    if (!parts.matches()) {
+    if (!parts.matches() && (url == null || key.startsWith("bm_") || !key.matches("\\p{Graph}+"))) {
       throw new IllegalArgumentException(
           key.startsWith("bm_")
               ? "that is an organization key; Perch needs a workspace key, which starts with bk_"
@@ -34,9 +35,7 @@ public record BirdAccount(String key, URI url, @Nullable String endpointId) {
     }
     URI base =
         URI.create(
-            url == null
-                ? "https://" + parts.group(1) + ".platform.bird.com"
-                : url.strip().replaceFirst("/+$", ""));
+            url == null ? "https://" + parts.group(1) + HOST : url.strip().replaceFirst("/+$", ""));
     boolean loopback =
         "http".equals(base.getScheme()) && LOOPBACK.contains(String.valueOf(base.getHost()));
     if (!"https".equals(base.getScheme()) && !loopback) {
@@ -45,25 +44,35 @@ public record BirdAccount(String key, URI url, @Nullable String endpointId) {
     return new BirdAccount(key, base, endpointId == null ? null : endpointId.strip());
   }
 
-  /** Empty if the secret holds nothing yet. */
+  /** Empty if the secret holds no key yet. */
   public static Optional<BirdAccount> fromSecret(String text) {
-    if (text.isBlank()) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        Json.parse(text)
-            .map(
-                json ->
-                    of(
-                        json.text("api_key").orElse(""),
-                        json.word("url").orElse(null),
-                        json.word("endpoint_id").orElse(null)))
-            .orElseGet(() -> of(text, null, null)));
+    Optional<Json> json = Json.parse(text);
+    Optional<String> key =
+        json.isPresent()
+            ? json.get().word("api_key")
+            : Optional.of(text).filter(bare -> !bare.isBlank());
+    String endpointId = json.flatMap(secret -> secret.word("endpoint_id")).orElse(null);
+    return key.map(found -> of(found, standInOf(text).orElse(null), endpointId));
+  }
+
+  /**
+   * The URL that a secret names in place of Bird's. It outlasts keys, so that a local run stays
+   * local.
+   */
+  public static Optional<String> standInOf(String secret) {
+    return Json.parse(secret).flatMap(json -> json.word("url"));
+  }
+
+  /** A secret with no key. */
+  public static String noKey(Optional<String> standIn) {
+    return Json.write(Map.of("url", standIn));
   }
 
   public String toSecret() {
+    Optional<URI> standIn =
+        Optional.of(url).filter(base -> !String.valueOf(base.getHost()).endsWith(HOST));
     return Json.write(
-        Map.of("api_key", key, "url", url, "endpoint_id", Optional.ofNullable(endpointId)));
+        Map.of("api_key", key, "url", standIn, "endpoint_id", Optional.ofNullable(endpointId)));
   }
 
   public BirdAccount withEndpoint(String id) {

@@ -65,19 +65,20 @@ final class ConnectionCommands {
 
     private BirdAccount account(Deployment deployment) {
       String given = shell().environment().getOrDefault(KEY_VARIABLE, "").strip();
+      String secret = deployment.birdSecret().read();
+      String url =
+          Optional.ofNullable(birdUrl).or(() -> BirdAccount.standInOf(secret)).orElse(null);
       Optional<BirdAccount> stored;
       try {
-        stored = deployment.birdAccount();
+        stored =
+            BirdAccount.fromSecret(secret)
+                .filter(account -> given.isEmpty() || given.equals(account.key()));
       } catch (IllegalArgumentException aboutToBeReplaced) {
         stored = Optional.empty();
       }
-      if (stored.isPresent() && (given.isEmpty() || given.equals(stored.get().key()))) {
-        return BirdAccount.of(
-            stored.get().key(),
-            requireNonNullElse(birdUrl, stored.get().url().toString()),
-            stored.get().endpointId());
-      }
-      return BirdAccount.of(given.isEmpty() ? ask() : given, birdUrl, null);
+      return stored.isPresent()
+          ? BirdAccount.of(stored.get().key(), url, stored.get().endpointId())
+          : BirdAccount.of(given.isEmpty() ? ask() : given, url, null);
     }
 
     private String ask() {

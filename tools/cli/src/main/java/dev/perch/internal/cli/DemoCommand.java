@@ -12,6 +12,7 @@ import dev.perch.internal.storm.Witness;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -73,7 +74,9 @@ final class DemoCommand extends PerchCommand {
                   .count(),
               audit.lost().size(),
               audit.wrong().size(),
-              audit.differences().stream().limit(MOST_SHOWN).toList());
+              Stream.of(audit.lost(), audit.wrong())
+                  .flatMap(found -> found.stream().limit(MOST_SHOWN))
+                  .toList());
       print(result, () -> show(storm, result));
       return audit.differences().isEmpty() ? 0 : 1;
     }

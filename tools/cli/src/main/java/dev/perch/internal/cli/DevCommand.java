@@ -132,6 +132,8 @@ final class DevCommand extends PerchCommand {
         deployment
             .birdSecret()
             .write(account.orElseGet(() -> simulator(stack, signing.get(0))).toSecret());
+      } else {
+        deployment.birdSecret().write(BirdAccount.noKey(Optional.of(birdUrl)));
       }
       stack.servePages(new ConsoleServer(deployment));
       try (DevLog log = new DevLog(shell().out(), json);

@@ -28,9 +28,10 @@ public final class LiveStack implements AutoCloseable {
         function -> Platform.inRealTime(stack.settingsOf(function), stack.endpoints().aws(), log);
     ReconcilerFunction reconciler = new ReconcilerFunction(platform.apply(LocalStack.RECONCILER));
     LocalContext context = stack.contextOf(LocalStack.RECONCILER);
-    refillQueue(platform.apply(LocalStack.RECONCILER));
+    Runnable refill = () -> refillQueue(platform.apply(LocalStack.RECONCILER));
+    refill.run();
     context.invoke(reconciler, "{\"task\": \"sweep\"}");
-    worker = new WorkerProcess(stack, classPath, log);
+    worker = new WorkerProcess(stack, classPath, log, refill);
     stack.serveReceiver(new ReceiverFunction(platform.apply(LocalStack.RECEIVER)));
     for (JsonNode schedule : stack.template().properties(LocalStack.RECONCILER).path("Events")) {
       long minutes =
@@ -48,7 +49,10 @@ public final class LiveStack implements AutoCloseable {
     }
   }
 
-  /** SQS would have kept its messages across a restart. ElasticMQ keeps them in memory. */
+  /**
+   * SQS would keep its messages across a restart, where ElasticMQ has them in memory. After a
+   * worker's death, this also spares the wait for the sweep.
+   */
   private static void refillQueue(Platform platform) {
     Inbox inbox = platform.inbox(platform.aws().dynamoDb());
     WakeQueue queue = platform.queue();

@@ -25,12 +25,14 @@ public final class WorkerProcess implements AutoCloseable {
   private final ProcessBuilder builder;
   private final LocalStack stack;
   private final Consumer<String> log;
+  private final Runnable afterDeath;
   private final CompletableFuture<Boolean> firstStart = new CompletableFuture<>();
   private @Nullable Process process;
   private boolean closed;
 
   /** Returns once the worker is polling. */
-  public WorkerProcess(LocalStack stack, String classPath, Consumer<String> log) {
+  WorkerProcess(LocalStack stack, String classPath, Consumer<String> log, Runnable afterDeath) {
+    this.afterDeath = afterDeath;
     this.stack = stack;
     this.log = log;
     // Far shorter than the template's, so that a killed worker's leases run out within seconds.
@@ -67,6 +69,13 @@ public final class WorkerProcess implements AutoCloseable {
           return;
         }
         child.onExit().join();
+        synchronized (this) {
+          if (!closed) {
+            log.accept(
+                "The worker's JVM ended with code " + child.exitValue() + ". Starting another.");
+            afterDeath.run();
+          }
+        }
       }
     } catch (IOException | UncheckedIOException e) {
       firstStart.completeExceptionally(e);

@@ -120,7 +120,9 @@ public final class Connection {
       endpoint.ifPresent(found -> bird.delete(found.id()));
     }
     deployment.signingSecret().write("");
-    deployment.birdSecret().write("");
+    deployment
+        .birdSecret()
+        .write(BirdAccount.noKey(BirdAccount.standInOf(deployment.birdSecret().read())));
     return endpoint.isPresent();
   }
 
