@@ -147,7 +147,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- Tests run in the heap that Perch promises to need, and in the locale that breaks careless case folding. -->
-            <argLine>-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.language=tr -Duser.country=TR</argLine>
+            <argLine>-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dhttp.maxConnections=64 -Dsun.net.httpserver.nodelay=true -Duser.language=tr -Duser.country=TR</argLine>
             <systemPropertyVariables>
               <perch.home>${maven.multiModuleProjectDirectory}</perch.home>
             </systemPropertyVariables>

@@ -1,0 +1,103 @@
+package dev.perch.tests;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.perch.internal.local.Home;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+  private static final JavaClasses PERCH =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.perch");
+
+  @Test
+  void the_api_needs_only_the_jdk() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.perch.api")
+        .should()
+        .dependOnClassesThat()
+        .resideOutsideOfPackages("dev.perch.api", "java..", "org.jspecify..")
+        .check(PERCH);
+  }
+
+  @Test
+  void the_core_and_the_test_kit_know_no_aws_network_or_clock() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.perch.internal.core..", "dev.perch.api.testing")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "software.amazon..",
+            "com.amazonaws..",
+            "dev.perch.internal.aws..",
+            "java.net..",
+            "java.nio.file..")
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .orShould()
+        .callMethod(System.class, "currentTimeMillis")
+        .check(PERCH);
+  }
+
+  @Test
+  void the_simulator_shares_no_code_with_perch() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.perch.internal.simulator")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("dev\\.perch\\.(?!internal\\.simulator\\.).*")
+        .check(PERCH);
+  }
+
+  @Test
+  void everything_but_the_api_and_the_three_handlers_is_internal() {
+    assertThat(
+            PERCH.stream()
+                .map(type -> type.getName())
+                .filter(name -> !name.matches("dev\\.perch\\.(api|internal)\\..*")))
+        .containsExactlyInAnyOrder(
+            "dev.perch.receiver.ReceiverFunction",
+            "dev.perch.worker.WorkerFunction",
+            "dev.perch.reconciler.ReconcilerFunction");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "receiver,core aws receiver",
+    "worker,core aws worker",
+    "reconciler,core aws bird reconciler"
+  })
+  void no_tool_is_in_a_lambda_jar(String function, String modules) throws IOException {
+    try (ZipFile jar =
+        new ZipFile(Home.resolve("functions/" + function + "/target/function.jar").toFile())) {
+      List<String> classes =
+          jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")).toList();
+
+      assertThat(
+              classes.stream()
+                  .filter(name -> name.startsWith("dev/perch/internal/"))
+                  .map(name -> name.split("/", -1)[3]))
+          .containsOnly(modules.split(" "));
+      assertThat(classes)
+          .noneMatch(
+              name ->
+                  name.matches(
+                      "(picocli|org/elasticmq|org/yaml|io/netty|gg/jte|dev/perch/api/testing)/.*"));
+    }
+  }
+}

@@ -1,0 +1,274 @@
+package dev.perch.tests;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.perch.internal.aws.inbox.Row;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.event.CostSnapshot;
+import dev.perch.internal.core.state.Entry;
+import dev.perch.internal.core.state.LedgerMessage;
+import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.operations.DriftView;
+import dev.perch.internal.simulator.BirdSimulator;
+import dev.perch.internal.simulator.Fact;
+import dev.perch.internal.storm.Interceptor;
+import dev.perch.internal.storm.Witness;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.HttpExecuteResponse;
+
+/**
+ * Fails each DynamoDB and SQS call of a function in turn, in each way, and then checks the
+ * promises. Calls are found by running, so a new one is covered without being listed here.
+ */
+class CrashPointsTest {
+  enum Failure {
+    /** The call has no effect, and the function goes on. */
+    BEFORE,
+    /** The answer is lost, and the SDK sends the call again. */
+    AFTER_AND_RETRIED,
+    /** The call takes effect, and the function gets no further. */
+    AFTER_AND_DIED
+  }
+
+  @AutoClose private final Rig rig;
+
+  CrashPointsTest() throws IOException {
+    rig = new Rig();
+  }
+
+  private static final class Fault implements Interceptor {
+    final Failure failure;
+    final AtomicInteger remaining;
+    final Set<String> lanes = ConcurrentHashMap.newKeySet();
+    volatile boolean dead;
+
+    Fault(Failure failure, int position) {
+      this.failure = failure;
+      remaining = new AtomicInteger(position);
+    }
+
+    @Override
+    public HttpExecuteResponse intercept(Call call) throws IOException {
+      if (dead) {
+        throw SdkClientException.create("dead");
+      }
+      // The shards of one lane are one call in the code.
+      Matcher lane = Pattern.compile("by-lane.*\"(\\w+)#\\d+\"").matcher(Json.write(call.body()));
+      if (call.service().equals("secretsmanager")
+          || (lane.find() && !lanes.add(lane.group(1)))
+          || remaining.getAndDecrement() != 0) {
+        return call.send();
+      }
+      if (failure != Failure.BEFORE) {
+        call.sendUnheard();
+      }
+      if (failure == Failure.AFTER_AND_RETRIED) {
+        throw new SocketTimeoutException("injected");
+      }
+      dead = failure == Failure.AFTER_AND_DIED;
+      throw SdkClientException.create("injected");
+    }
+  }
+
+  /**
+   * Runs a round for each position until one has fewer calls. A round calls its argument to arm the
+   * fault.
+   */
+  private int atEachCall(String function, Failure failure, BiConsumer<Integer, Runnable> round) {
+    for (int position = 0; ; position++) {
+      Fault fault = new Fault(failure, position);
+      round.accept(position, () -> rig.intercept(function, fault));
+      rig.stopIntercepting();
+      if (fault.remaining.get() >= 0) {
+        return position;
+      }
+    }
+  }
+
+  private void assertPromisesHold(List<String> messageIds) {
+    rig.stopIntercepting();
+    rig.settle(Duration.ofHours(2));
+    assertThat(rig.deployment.inbox().scan().map(Row::status)).containsOnly(Status.DONE);
+    for (String id : messageIds) {
+      LedgerMessage message = rig.message(id);
+      assertThat(message.timeline())
+          .as(id)
+          .extracting(Entry::type)
+          .containsExactly("sms.accepted", "sms.sent", "sms.delivered");
+      assertThat(message.status()).as(id).contains("delivered");
+      assertThat(message.cost().orElseThrow().amount()).as(id).isEqualTo("0.00950");
+      assertThat(rig.witness.handled(id).stream().map(Witness.Handled::key).distinct())
+          .as(id)
+          .containsExactlyElementsOf(message.timeline().stream().map(Entry::key).toList());
+    }
+    assertThat(rig.deadLetters()).isZero();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void the_receiver(Failure failure) {
+    List<String> ids = new ArrayList<>();
+    int calls =
+        atEachCall(
+            LocalStack.RECEIVER,
+            failure,
+            (n, arm) -> {
+              ids.add("m" + n);
+              rig.deliver("m" + n, "sms.sent", "sms.delivered");
+              arm.run();
+              int status = rig.post("a" + n, Payloads.about("m" + n, "sms.accepted"));
+              rig.stopIntercepting();
+              if (status != 204) {
+                assertThat(status).isEqualTo(503);
+                assertThat(rig.post("a" + n, Payloads.about("m" + n, "sms.accepted")))
+                    .as("Bird's retry")
+                    .isEqualTo(204);
+              }
+              assertThat(rig.row("a" + n).body()).isNotNull();
+            });
+
+    assertThat(calls).isEqualTo(2);
+    assertPromisesHold(ids);
+    assertThat(ids).allSatisfy(id -> assertThat(rig.witness.handled(id)).hasSize(3));
+  }
+
+  /**
+   * Each round takes in a hold, a failed attempt, a dead worker's lease, a retry and the releases.
+   */
+  @ParameterizedTest
+  @EnumSource
+  void the_worker(Failure failure) {
+    rig.witness.behave(
+        event -> {
+          if (event.type().equals("sms.sent") && event.attempt() == 1) {
+            throw new IOException("not yet");
+          }
+        });
+    List<String> ids = new ArrayList<>();
+    int calls =
+        atEachCall(
+            LocalStack.WORKER,
+            failure,
+            (n, arm) -> {
+              String id = "m" + n;
+              ids.add(id);
+              rig.deliver(id, "sms.accepted", "sms.sent", "sms.delivered");
+              AtomicBoolean leased = new AtomicBoolean();
+              rig.failCalls(
+                  LocalStack.WORKER,
+                  call -> leased.getAndSet(leased.get() || call.operation().equals("PutItem")));
+              rig.work(id + "/sms.accepted");
+              arm.run();
+              for (String type : List.of("delivered", "accepted", "sent", "sent", "delivered")) {
+                rig.clock.advance(Duration.ofSeconds(125));
+                rig.work(id + "/sms." + type);
+              }
+            });
+
+    assertThat(calls).isGreaterThan(35);
+    assertPromisesHold(ids);
+    if (failure == Failure.AFTER_AND_RETRIED) {
+      assertThat(ids)
+          .as("a lost answer is no reason to run again")
+          .allSatisfy(id -> assertThat(rig.witness.handled(id)).hasSize(3));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void the_worker_with_what_the_reconciler_feeds_it(Failure failure) {
+    BirdSimulator bird = rig.connectBird();
+    bird.drop(fact -> true);
+    List<String> ids = Stream.generate(() -> bird.sms("+15550100077")).limit(14).toList();
+    bird.runFor(Duration.ofHours(2));
+    rig.functions.check();
+    Map<String, String> snapshots =
+        rig.deployment
+            .inbox()
+            .scan()
+            .filter(row -> row.event().isEmpty())
+            .collect(toMap(row -> ((CostSnapshot) row.read().orElseThrow()).messageId(), Row::id));
+
+    int calls =
+        atEachCall(
+            LocalStack.WORKER,
+            failure,
+            (n, arm) -> {
+              Fact accepted = bird.facts(ids.get(n)).get(0);
+              bird.deliverNow(accepted);
+              rig.work(accepted.webhookId());
+              String twin = "perch:" + rig.row(accepted.webhookId()).place().key();
+              arm.run();
+              rig.work(twin);
+              rig.work(snapshots.get(ids.get(n)));
+            });
+    rig.settle();
+
+    assertThat(calls).isGreaterThan(7);
+    rig.assertMatchesBird(ids);
+  }
+
+  /** Each round has a lost wake-up, a failed delivery to replay, and a dropped event to rebuild. */
+  @ParameterizedTest
+  @EnumSource
+  void the_reconciler(Failure failure) {
+    BirdSimulator bird = rig.connectBird();
+    List<String> ids = new ArrayList<>();
+    bird.drop(fact -> fact.type().equals("sms.delivered"));
+    int calls =
+        atEachCall(
+            LocalStack.RECONCILER,
+            failure,
+            (n, arm) -> {
+              // A day for each round, so that each has replays to spend.
+              rig.clock.advance(Duration.ofDays(1));
+              rig.functions.check();
+              bird.failAlways(fact -> fact.type().equals("sms.sent"));
+              ids.add(bird.sms("+15550100077"));
+              bird.runFor(Duration.ofSeconds(10));
+              rig.drain();
+              rig.clock.advance(Duration.ofMinutes(62));
+              bird.failAlways(fact -> false);
+              arm.run();
+              try {
+                rig.functions.sweep();
+                rig.functions.check();
+              } catch (SdkException expected) {
+                rig.clock.advance(Duration.ofMinutes(15));
+              }
+              rig.stopIntercepting();
+              rig.drain();
+              rig.functions.check();
+              bird.deliverDue();
+              rig.drain();
+            });
+    rig.settle();
+
+    assertThat(calls).isGreaterThan(25);
+    rig.assertMatchesBird(ids);
+    assertThat(DriftView.since(rig.deployment, Instant.EPOCH, 0, 1000))
+        .extracting(DriftView::messageId)
+        .containsAll(ids);
+  }
+}

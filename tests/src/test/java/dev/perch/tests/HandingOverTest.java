@@ -1,0 +1,374 @@
+package dev.perch.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.example.handlers.OptOutLog;
+import dev.perch.api.Event;
+import dev.perch.api.Handler;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.aws.table.Table;
+import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.storm.Witness;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** P5 and P6, against the real servers. */
+class HandingOverTest {
+  private static final List<String> LIFECYCLE =
+      List.of("sms.accepted", "sms.sent", "sms.delivered");
+
+  @AutoClose private Rig rig;
+
+  private static Handler handler(String name, Witness.Behaviour behaviour) {
+    return new Handler() {
+      @Override
+      public String name() {
+        return name;
+      }
+
+      @Override
+      public void handle(Event event) throws Exception {
+        behaviour.on(event);
+      }
+    };
+  }
+
+  private static void failIf(boolean condition) throws IOException {
+    if (condition) {
+      throw new IOException("downstream is down");
+    }
+  }
+
+  @Test
+  @Tag("races")
+  void all_six_orders_sent_twice_and_raced_reach_the_handler_in_order_once_each()
+      throws IOException {
+    rig = new Rig();
+    List<String> orders = List.of("012", "021", "102", "120", "201", "210");
+    AtomicBoolean sending = new AtomicBoolean(true);
+    CompletableFuture<Void> racing =
+        CompletableFuture.runAsync(
+            () -> {
+              while (sending.get()) {
+                rig.functions.drain(4);
+              }
+            },
+            work -> new Thread(work).start());
+    for (String order : orders) {
+      (order + order).chars().forEach(digit -> rig.deliver(order, LIFECYCLE.get(digit - '0')));
+    }
+    sending.set(false);
+    racing.join();
+    rig.functions.drain(4);
+
+    assertThat(orders)
+        .allSatisfy(
+            order ->
+                assertThat(rig.witness.handled(order))
+                    .allMatch(run -> run.attempt() == 1 && !run.late() && run.missing().isEmpty())
+                    .extracting(Witness.Handled::type)
+                    .isEqualTo(LIFECYCLE));
+  }
+
+  @Test
+  void with_accepted_missing_the_rest_go_in_order_when_the_hold_ends_and_accepted_is_then_late()
+      throws IOException {
+    rig = new Rig();
+    rig.deliver("m", "sms.delivered");
+    rig.drain();
+    rig.clock.advance(Duration.ofMinutes(6));
+    rig.deliver("m", "sms.sent");
+    rig.drain();
+    assertThat(rig.row("m/sms.delivered").status()).isEqualTo(Status.HELD);
+    assertThat(rig.message("m").status()).contains("delivered");
+    assertThat(rig.witness.handled("m")).isEmpty();
+
+    rig.settle(Duration.ofMinutes(2));
+    rig.deliver("m", "sms.accepted");
+    rig.drain();
+
+    assertThat(rig.witness.handled("m"))
+        .extracting(
+            Witness.Handled::type,
+            Witness.Handled::missing,
+            Witness.Handled::late,
+            Witness.Handled::attempt)
+        .containsExactly(
+            tuple("sms.sent", List.of("sms.accepted"), false, 1),
+            tuple("sms.delivered", List.of("sms.accepted"), false, 1),
+            tuple("sms.accepted", List.of(), true, 1));
+  }
+
+  @Test
+  void a_downstream_that_is_down_for_six_hours_gets_everything_afterwards_in_order()
+      throws IOException {
+    rig = new Rig();
+    Instant back = rig.clock.instant().plus(Duration.ofHours(6));
+    rig.witness.behave(event -> failIf(rig.clock.instant().isBefore(back)));
+    rig.deliver("m", "sms.delivered", "sms.accepted", "sms.sent");
+    rig.drain();
+    assertThat(rig.row("m/sms.accepted").dueAt()).isBefore(rig.clock.instant().plusSeconds(10));
+
+    rig.settle(Duration.ofHours(7));
+
+    assertThat(rig.witness.handled("m"))
+        .allMatch(run -> !run.late() && run.missing().isEmpty())
+        .extracting(Witness.Handled::type)
+        .isEqualTo(LIFECYCLE);
+    assertThat(rig.witness.handled("m").get(0).attempt()).isBetween(20, 45);
+    assertThat(rig.metric("DeadEvents")).containsOnly(0);
+    assertThat(rig.metric("OverdueAge")).allMatch(seconds -> seconds < 900);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"throws", "overflows", "hangs", "ignores interruption", "kills its worker"})
+  void a_poison_event_dies_alone_and_finishes_after_a_fix_and_a_redrive(String how)
+      throws Exception {
+    rig = new Rig("RetryFor=5s", "HandlerTimeout=1s");
+    CompletableFuture<Void> fixed = new CompletableFuture<>();
+    AtomicBoolean killed = new AtomicBoolean();
+    rig.failCalls(LocalStack.WORKER, call -> killed.get());
+    rig.intercept(
+        LocalStack.RECONCILER,
+        call -> {
+          // By the next sweep, Lambda has started another worker.
+          killed.set(false);
+          return call.send();
+        });
+    rig.deployWith(
+        handler(
+            "poisoned",
+            event -> {
+              if (event.messageId().equals("bad") && !fixed.isDone()) {
+                switch (how) {
+                  case "throws" -> failIf(true);
+                  case "overflows" -> throw new StackOverflowError();
+                  case "hangs" -> fixed.get();
+                  case "ignores interruption" -> fixed.join();
+                  default -> killed.set(true);
+                }
+              }
+            }));
+    List<String> others = List.of("a", "b", "c");
+    Stream.of("a", "bad", "b", "c").forEach(id -> rig.deliver(id, "sms.accepted"));
+
+    rig.settle();
+
+    assertThat(rig.row("bad/sms.accepted").status()).isEqualTo(Status.DEAD);
+    assertThat(rig.row("bad/sms.accepted").attempts().count()).isEqualTo(3);
+    assertThat(others)
+        .allSatisfy(
+            id -> assertThat(rig.row(id + "/sms.accepted").status()).isEqualTo(Status.DONE));
+    assertThat(rig.halts).isEqualTo(how.equals("ignores interruption") ? 3 : 0);
+    assertThat(rig.deadLetters()).isZero();
+
+    fixed.complete(null);
+    rig.clock.advance(Duration.ofDays(2));
+    assertThat(rig.perch("redrive", "--status", "dead").out()).contains("1 event redriven");
+    rig.settle();
+    assertThat(rig.row("bad/sms.accepted").status()).isEqualTo(Status.DONE);
+    assertThat(rig.row("bad/sms.accepted").attempts().finished()).contains("poisoned");
+  }
+
+  @Test
+  void a_retry_runs_only_the_handlers_that_have_not_finished() throws IOException {
+    rig = new Rig();
+    List<String> runs = new CopyOnWriteArrayList<>();
+    rig.deployWith(
+        handler(
+            "flaky", event -> failIf(runs.add("flaky " + event.attempt()) && event.attempt() < 3)),
+        handler("steady", event -> runs.add("steady " + event.attempt())));
+    rig.deliver("m", "sms.accepted");
+
+    rig.settle();
+
+    assertThat(runs).containsExactly("flaky 1", "steady 1", "flaky 2", "flaky 3");
+  }
+
+  @Test
+  void a_backlog_a_stopped_worker_and_repeated_wake_ups_use_up_no_attempts() throws IOException {
+    rig = new Rig("RetryFor=0");
+    rig.deliver("m", "sms.delivered");
+    rig.clock.advance(Duration.ofDays(3));
+    for (int i = 0; i < 12; i++) {
+      rig.deliver("m", "sms.delivered");
+      rig.drain();
+    }
+    assertThat(rig.row("m/sms.delivered").status()).isEqualTo(Status.HELD);
+
+    rig.deliver("m", "sms.sent", "sms.accepted");
+    rig.drain();
+
+    assertThat(rig.witness.handled("m"))
+        .extracting(Witness.Handled::attempt)
+        .containsExactly(1, 1, 1);
+    assertThat(rig.logs).filteredOn(line -> line.contains("\"held\"")).hasSize(1);
+    assertThat(rig.deadLetters()).isZero();
+  }
+
+  @Test
+  void a_busy_subject_keeps_other_workers_out_and_costs_their_events_no_attempt()
+      throws IOException {
+    rig = new Rig("RetryFor=0");
+    String[] ids = IntStream.range(0, 15).mapToObj(i -> "r" + i).toArray(String[]::new);
+    Stream.of(ids).forEach(id -> rig.post(id, Payloads.about("m", "whatsapp.reacted")));
+    AtomicBoolean first = new AtomicBoolean(true);
+    rig.witness.behave(
+        event -> {
+          if (first.getAndSet(false)) {
+            assertThat(rig.work(ids).getBatchItemFailures()).isEmpty();
+            assertThat(rig.witness.handled("m")).isEmpty();
+          }
+        });
+
+    rig.work(ids[0]);
+    rig.settle();
+
+    assertThat(rig.witness.handled("m")).hasSize(15).allMatch(run -> run.attempt() == 1);
+    assertThat(rig.deadLetters()).isZero();
+  }
+
+  @Test
+  void an_event_does_not_wait_for_a_wake_up_that_is_stuck_in_the_backlog() throws IOException {
+    rig = new Rig();
+    rig.deliver("m", "sms.accepted", "sms.sent", "sms.delivered");
+
+    Stream.of("m/sms.sent", "m/sms.accepted", "m/sms.delivered").forEach(rig::work);
+
+    assertThat(rig.witness.types("m")).isEqualTo(LIFECYCLE);
+  }
+
+  @Test
+  void the_lease_of_a_worker_that_died_is_taken_over_when_it_ends_and_not_before()
+      throws IOException {
+    rig = new Rig();
+    rig.deliver("m", "sms.accepted");
+    rig.witness.behave(event -> rig.failCalls(LocalStack.WORKER, call -> true));
+    rig.drain();
+    rig.witness.behave(event -> {});
+    rig.stopIntercepting();
+    rig.deliver("m", "sms.sent");
+    rig.clock.advance(Duration.ofSeconds(120));
+    rig.work("m/sms.accepted", "m/sms.sent");
+    assertThat(rig.witness.types("m")).containsExactly("sms.accepted");
+
+    rig.settle();
+
+    assertThat(rig.witness.handled("m"))
+        .extracting(Witness.Handled::type, Witness.Handled::attempt)
+        .containsExactly(tuple("sms.accepted", 1), tuple("sms.accepted", 2), tuple("sms.sent", 1));
+    assertThat(rig.witness.handled("m").get(0).key())
+        .isEqualTo(rig.witness.handled("m").get(1).key());
+  }
+
+  @Test
+  void the_subjects_of_one_batch_run_side_by_side() throws IOException {
+    rig = new Rig("RetryFor=0");
+    CyclicBarrier allTenAtOnce = new CyclicBarrier(10);
+    rig.witness.behave(event -> allTenAtOnce.await());
+    List<String> ids = IntStream.range(0, 10).mapToObj(i -> "m" + i).toList();
+    ids.forEach(id -> rig.post(id, Payloads.about(id, "sms.accepted")));
+
+    rig.work(ids.toArray(String[]::new));
+
+    assertThat(ids).allSatisfy(id -> assertThat(rig.row(id).status()).isEqualTo(Status.DONE));
+  }
+
+  @Test
+  void no_handler_starts_without_its_whole_time_out_left() throws IOException {
+    rig = new Rig();
+    List<Integer> attempts = new CopyOnWriteArrayList<>();
+    rig.deployWith(handler("second", event -> attempts.add(event.attempt())));
+    rig.witness.behave(event -> rig.clock.advance(Duration.ofSeconds(110)));
+    rig.deliver("m", "sms.accepted");
+
+    rig.work("m/sms.accepted");
+    assertThat(attempts).isEmpty();
+    rig.drain();
+
+    assertThat(attempts).containsExactly(1);
+    assertThat(rig.witness.handled("m")).hasSize(1);
+  }
+
+  @Test
+  void two_handlers_with_one_name_are_refused_at_start_up() throws IOException {
+    rig = new Rig();
+
+    assertThatThrownBy(() -> rig.deployWith(handler("witness", event -> {})))
+        .hasMessageContaining("needs a name of its own");
+  }
+
+  @Test
+  void a_new_handler_gets_finished_events_in_order_and_the_others_do_not() throws IOException {
+    rig = new Rig();
+    rig.deliver("m", "sms.delivered", "sms.sent", "sms.accepted");
+    rig.deliver("e", "email.accepted");
+    rig.drain();
+    List<String> got = new CopyOnWriteArrayList<>();
+    rig.deployWith(handler("new", event -> got.add(event.type())));
+    assertThat(rig.perch("redrive", "m/sms.sent").err()).contains("--include-done");
+    assertThat(
+            rig.perch("redrive", "--handler", "new", "--include-done", "--dry-run", "--json")
+                .json()
+                .count("matched"))
+        .isEqualTo(4);
+    rig.drain();
+    assertThat(got).isEmpty();
+    Instant start = rig.clock.instant();
+
+    rig.perch(
+        "redrive",
+        "--handler",
+        "new",
+        "--include-done",
+        "--type",
+        "SMS.*",
+        "--since",
+        "1h",
+        "--rate",
+        "0.5");
+    rig.drain();
+
+    assertThat(got).isEqualTo(LIFECYCLE);
+    assertThat(rig.witness.types("m")).isEqualTo(LIFECYCLE);
+    assertThat(rig.clock.instant()).isEqualTo(start.plusSeconds(4));
+  }
+
+  @Test
+  void the_example_has_its_effect_once_however_often_it_runs() throws IOException {
+    rig = new Rig("EnableExampleHandler=true");
+    String table = rig.stack.template().environment(LocalStack.WORKER).get("OPT_OUT_TABLE");
+    rig.deployWith(new OptOutLog(table, rig.platformOf(LocalStack.WORKER).aws()::dynamoDb));
+    rig.deliver("p", "preference.revoked");
+    rig.deliver("m", "sms.accepted");
+    rig.drain();
+    rig.perch("redrive", "p/preference.revoked", "--include-done");
+    rig.drain();
+
+    assertThat(rig.row("p/preference.revoked").attempts().count()).isEqualTo(2);
+    assertThat(rig.row("p/preference.revoked").status()).isEqualTo(Status.DONE);
+    assertThat(new Table(rig.stack.endpoints().aws().dynamoDb(), table).scan())
+        .extracting(
+            item -> item.text("eventKey"),
+            item -> item.text("address"),
+            item -> item.number("recordedOnAttempt"))
+        .containsExactly(tuple(rig.witness.handled("p").get(0).key(), "+15550100002", 1L));
+    assertThat(new OptOutLog().wants("preference.revoked")).isFalse();
+  }
+}

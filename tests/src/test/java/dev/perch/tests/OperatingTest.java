@@ -1,0 +1,348 @@
+package dev.perch.tests;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.perch.api.Message;
+import dev.perch.api.client.PerchClient;
+import dev.perch.internal.aws.Aws;
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.bird.BirdAccount;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.signature.SigningSecret;
+import dev.perch.internal.operations.Connection;
+import dev.perch.internal.operations.Deployment;
+import dev.perch.internal.operations.MessageLookup;
+import dev.perch.internal.simulator.BirdSimulator;
+import dev.perch.internal.storm.Interceptor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.core.exception.SdkClientException;
+
+/** The operator's commands. */
+class OperatingTest {
+  private static final String TO = "+15550100077";
+
+  @AutoClose private final Rig rig;
+
+  OperatingTest() throws IOException {
+    rig = new Rig();
+  }
+
+  private Rig.Ran succeeds(String... args) {
+    Rig.Ran ran = rig.perch(args);
+    assertThat(ran.code()).as(ran.out() + ran.err()).isZero();
+    return ran;
+  }
+
+  private static List<String> column(Json rows, String name) {
+    return rows.items().stream().map(row -> row.text(name).orElse("")).toList();
+  }
+
+  private String everythingStored() {
+    return Stream.of("InboxTable", "LedgerTable")
+        .flatMap(
+            table ->
+                rig
+                    .stack
+                    .endpoints()
+                    .aws()
+                    .dynamoDb()
+                    .scanPaginator(scan -> scan.tableName(rig.stack.settings().text(table)))
+                    .items()
+                    .stream())
+        .map(item -> item + (item.containsKey("body") ? item.get("body").b().asUtf8String() : ""))
+        .collect(joining("\n"));
+  }
+
+  @Test
+  void connect_traffic_rotation_an_outage_and_recovery_take_only_these_commands() {
+    BirdSimulator bird = rig.bird = BirdSimulator.start(rig.clock, 2);
+    rig.deployment.signingSecret().write("");
+    assertThat(rig.perch("status").out()).contains("not connected", "Run ./perch connect");
+    assertThat(rig.perch("connect").err()).contains("BIRD_API_KEY");
+    rig.environment.put("BIRD_API_KEY", bird.apiKey() + "\n");
+
+    succeeds("connect", "--bird-url", bird.url().toString());
+    assertThat(succeeds("connect", "--json").json().isTrue("created")).isFalse();
+    assertThat(bird.secrets(bird.endpointIds().get(0))).hasSize(1);
+
+    List<String> sent = new ArrayList<>(bird.traffic(10));
+    bird.runFor(Duration.ofSeconds(30));
+    succeeds("rotate-secret");
+    bird.runFor(Duration.ofHours(26));
+    sent.add(bird.sms(TO));
+    bird.runFor(Duration.ofMinutes(1));
+    rig.settle();
+    assertThat(rig.metric("Refused")).isEmpty();
+    assertThat(rig.deployment.signingSecrets()).hasSize(1);
+    succeeds("reconcile");
+    assertThat(succeeds("status").out()).contains("Nothing needs you");
+
+    bird.receiverDown(true);
+    sent.addAll(bird.traffic(10));
+    bird.runFor(Duration.ofHours(3));
+    assertThat(rig.perch("status").code()).isEqualTo(1);
+    bird.receiverDown(false);
+    succeeds("recover");
+    rig.settle();
+    succeeds("reconcile");
+    succeeds("status");
+    rig.assertMatchesBird(sent);
+
+    assertThat(rig.perch("disconnect").err()).contains("--yes");
+    assertThat(bird.endpointIds()).hasSize(1);
+    succeeds("disconnect", "--yes");
+    assertThat(bird.endpointIds()).isEmpty();
+    assertThat(rig.deployment.birdAccount()).isEmpty();
+    assertThat(String.join("", rig.logs)).doesNotContain(bird.apiKey());
+  }
+
+  @Test
+  void bird_is_not_asked_for_a_secret_that_could_not_be_saved() {
+    BirdSimulator bird = rig.connectBird();
+    Interceptor readOnly =
+        call -> {
+          if (call.operation().equals("PutSecretValue")) {
+            throw SdkClientException.create("not authorized");
+          }
+          return call.send();
+        };
+    Platform operator = rig.deployment.platform();
+    Connection connection =
+        new Connection(
+            Deployment.of(operator.with(operator.aws().through(readOnly::wrap))), line -> {});
+
+    assertThatThrownBy(connection::rotateSecret).hasMessageContaining("Bird was not asked");
+    assertThatThrownBy(() -> connection.connect(rig.deployment.birdAccount().orElseThrow()))
+        .hasMessageContaining("Bird was not asked");
+    assertThat(bird.requests()).allMatch(request -> request.startsWith("GET"));
+  }
+
+  @Test
+  void connect_mends_a_wrong_secret_and_a_refused_key_replaces_nothing() {
+    BirdSimulator bird = rig.connectBird();
+    rig.deployment.signingSecret().write(SigningSecret.generate().reveal());
+    rig.environment.put("BIRD_API_KEY", "bk_us1_mistyped");
+    assertThat(BirdAccount.standInOf(rig.deployment.birdSecret().read()))
+        .contains(bird.url().toString());
+    assertThat(rig.perch("connect").err()).contains("401", "Check the API key");
+
+    rig.environment.clear();
+    succeeds("connect");
+
+    assertThat(bird.secrets(rig.endpoint))
+        .contains(rig.deployment.signingSecrets().get(0).reveal());
+  }
+
+  @Test
+  void a_paused_worker_leaves_receiving_alone_and_status_says_so() {
+    succeeds("pause");
+    rig.deliver("m", "sms.accepted");
+    rig.drain();
+    rig.clock.advance(Duration.ofMinutes(20));
+
+    Rig.Ran status = rig.perch("status");
+    assertThat(status.code()).isEqualTo(1);
+    assertThat(status.out()).contains("1, the oldest for 20 min", "Run ./perch resume");
+    succeeds("resume");
+    rig.drain();
+    assertThat(succeeds("status", "--json").json().count("backlog")).isZero();
+    assertThat(rig.witness.handled("m")).hasSize(1);
+  }
+
+  @Test
+  void events_are_listed_shown_as_text_and_dismissed() {
+    rig.deliver("m", "sms.accepted", "email.opened");
+    rig.clock.advance(Duration.ofSeconds(1));
+    rig.post("junk", "\u001b[2J\u009b\u202e not JSON");
+    rig.drain();
+
+    assertThat(column(succeeds("events", "list", "--json").json(), "id"))
+        .hasSize(3)
+        .startsWith("junk");
+    assertThat(
+            column(succeeds("events", "list", "--status", "Held, DEAD", "--json").json(), "type"))
+        .containsExactly("email.opened");
+    assertThat(succeeds("events", "list", "--type", "sms.*", "--until", "2026-11-02").out())
+        .contains("No event matches");
+    assertThat(succeeds("events", "show", "junk").out())
+        .contains("not a JSON object", "\\u001b[2J\\u009b\\u202e not JSON")
+        .doesNotContain("\u001b");
+    assertThat(rig.perch("status").out()).contains("1 unreadable event");
+
+    succeeds("redrive", "junk");
+    rig.drain();
+    assertThat(rig.row("junk").status()).isEqualTo(Status.UNREADABLE);
+    assertThat(rig.perch("events", "dismiss", "m/sms.accepted", "--yes").code()).isEqualTo(1);
+    succeeds("events", "dismiss", "junk", "--yes");
+    succeeds("status");
+  }
+
+  @Test
+  void messages_are_found_by_id_reference_and_address_as_people_type_them_and_without_a_scan() {
+    rig.post(
+        "a",
+        Payloads.with(
+            Payloads.with(Payloads.about("sms_a", "sms.accepted"), "to", "\"" + TO + "\""),
+            "reference",
+            "\"Order 7\""));
+    rig.deliver("em_b", "email.accepted", "email.bounced");
+    rig.drain();
+    Set<String> operations = ConcurrentHashMap.newKeySet();
+    Interceptor noting =
+        call -> {
+          operations.add(call.operation());
+          return call.send();
+        };
+    Aws aws = rig.stack.endpoints().aws().through(noting::wrap);
+
+    assertThat(succeeds("message", " SMS_A ").out())
+        .contains("accepted", "0.00650 USD", "transaction_amount");
+    assertThat(column(succeeds("message", "--to", "+1 (555) 010-0077", "--json").json(), "id"))
+        .containsExactly("sms_a");
+    assertThat(column(succeeds("message", "--to", "BEN@Example.com", "--json").json(), "status"))
+        .containsExactly("partial_failure");
+    assertThat(column(succeeds("message", "--reference", "Order 7", "--json").json(), "id"))
+        .containsExactly("sms_a");
+    assertThat(
+            List.of(
+                rig.perch("message", "nope").code(),
+                rig.perch("message", "--to", "").code(),
+                rig.perch("message").code()))
+        .containsExactly(1, 1, 2);
+    assertThat(
+            new MessageLookup(Deployment.of(rig.deployment.platform().with(aws))).byAddress(TO, 5))
+        .hasSize(1);
+    PerchClient client =
+        PerchClient.create(rig.stack.settings().text("LedgerTable"), aws.dynamoDb());
+    assertThat(client.message("sms_a").orElseThrow().cost().orElseThrow().amount())
+        .isEqualTo("0.00650");
+    assertThat(client.message("nope")).isEmpty();
+    assertThat(client.messagesByReference("Order 7"))
+        .extracting(Message::id)
+        .containsExactly("sms_a");
+    assertThat(operations).containsExactly("Query");
+    assertThat(rig.stack.template().properties("ReadOnlyPolicy").toString())
+        .contains("dynamodb:Query", "LedgerTable\"", "index/by-reference");
+  }
+
+  @Test
+  void costs_are_exact_for_each_currency_and_component_and_safe_in_a_spreadsheet() {
+    rig.deliver("a", "sms.accepted", "sms.delivered");
+    rig.post(
+        "b",
+        Payloads.about("b", "sms.accepted")
+            .replace("0.00650", "0.1")
+            .replace("\"US\"", "\"=cmd|x\"")
+            .replace("11-03", "11-02"));
+    rig.post(
+        "c", Payloads.about("c", "sms.accepted").replace("USD", "EUR").replace("receipt", "promo"));
+    rig.deliver("d", "sms.rejected");
+    rig.deliver("e", "email.accepted");
+    rig.drain();
+
+    Json byDay =
+        succeeds("costs", "--since", "2026-11-02", "--until", "2026-11-03", "--json").json();
+    assertThat(Json.write(byDay.at("totals")))
+        .isEqualTo(
+            """
+            [{"group":"total","currency_code":"EUR","messages":1,"transaction_amount":"0.00650","passthrough_amount":"0","amount":"0.00650"},\
+            {"group":"total","currency_code":"USD","messages":2,"transaction_amount":"0.10650","passthrough_amount":"0.00300","amount":"0.10950"}]""");
+    assertThat(byDay.count("unpriced")).isEqualTo(1);
+    assertThat(column(byDay.at("rows"), "group"))
+        .containsExactly("2026-11-02", "2026-11-03", "2026-11-03", "2026-11-03");
+    assertThat(
+            column(
+                succeeds("costs", "--since", "today", "--by", "tag:flow", "--json")
+                    .json()
+                    .at("rows"),
+                "group"))
+        .containsExactly("flow=promo", "flow=receipt", "flow=receipt");
+    assertThat(succeeds("costs", "--since", "2d", "--by", "Country", "--csv").out())
+        .contains("\r\n'=cmd|x,USD,1,0.1,0,0.1\r\n", "US,,1,,,");
+    assertThat(rig.perch("costs", "--by", "colour").code()).isEqualTo(2);
+  }
+
+  @Test
+  void an_erased_person_is_gone_and_neither_a_duplicate_nor_compare_brings_them_back() {
+    BirdSimulator bird = rig.connectBird();
+    String known = bird.sms(TO);
+    String shared = bird.email("Ana@example.com", "ben@example.com");
+    bird.runFor(Duration.ofMinutes(10));
+    rig.settle();
+    bird.drop(fact -> fact.type().equals("sms.received"));
+    String neverSeen = bird.inboundSms(TO, "private words");
+    bird.sms(TO);
+    bird.runFor(Duration.ofMinutes(1));
+    rig.post("junk", "broken, about " + TO);
+
+    assertThat(rig.perch("erase", "--to", TO).code()).isEqualTo(2);
+    assertThat(succeeds("erase", "--to", "+1 555-010-0077", "--yes").out())
+        .contains("7 events of 2 messages");
+    succeeds("erase", "--to", "ana@EXAMPLE.com", "--yes");
+    bird.facts(known).forEach(bird::deliverNow);
+    rig.post("later", Payloads.with(Payloads.about(known, "sms.failed"), "to", "\"" + TO + "\""));
+    bird.runFor(Duration.ofHours(2));
+    rig.settle();
+    rig.perch("reconcile", "--since", "1d", "--every-timeline");
+    rig.settle();
+
+    assertThat(everythingStored())
+        .doesNotContainIgnoringCase("ana@")
+        .doesNotContain("5550100077", "private words")
+        .contains("ben@example.com");
+    assertThat(rig.message(neverSeen).isEmpty()).isTrue();
+    assertThat(rig.message(known).cost()).isPresent();
+    assertThat(rig.witness.types(known))
+        .containsExactly("sms.accepted", "sms.sent", "sms.delivered", "sms.failed");
+    assertThat(rig.perch("redrive", "later", "--include-done").err()).contains("erased");
+
+    succeeds("erase", "--message", shared, "--yes");
+    assertThat(everythingStored()).doesNotContain("ben@example.com");
+    assertThat(rig.perch("erase", "--message", "nope", "--yes").code()).isEqualTo(1);
+  }
+
+  @Test
+  void erasing_an_event_in_mid_line_does_not_block_its_subject() {
+    rig.deliver("m", "sms.sent");
+    rig.drain();
+    succeeds("erase", "--message", "m", "--yes");
+
+    rig.deliver("m", "sms.accepted", "sms.delivered");
+    rig.settle();
+
+    assertThat(Stream.of("m/sms.accepted", "m/sms.delivered").map(rig::row))
+        .allMatch(row -> row.status() == Status.DONE && row.body() == null);
+    assertThat(rig.witness.types("m")).containsExactly("sms.accepted", "sms.delivered");
+  }
+
+  @Test
+  void send_signs_a_sample_or_a_file_and_says_what_became_of_it(@TempDir Path directory)
+      throws IOException {
+    Path saved =
+        Files.writeString(
+            directory.resolve("a b.json"),
+            "\uFEFF" + Payloads.sample("sms.sent").replace(",", ",\r\n"));
+
+    assertThat(succeeds("send", "SMS.Accepted").out())
+        .contains("./perch message sms_01m3test000000000000000001");
+    assertThat(succeeds("send", saved.toString(), "--id", "mine", "--json").json().text("status"))
+        .contains("pending");
+    assertThat(succeeds("send", Files.writeString(saved, "{").toString()).out())
+        .contains("unreadable: the body is not a JSON object");
+    assertThat(rig.perch("send", "sms.nonsense").err()).contains("neither a file nor a type");
+  }
+}

@@ -1,0 +1,39 @@
+package dev.perch.tests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perch.internal.core.Json;
+import dev.perch.internal.local.Home;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+
+/** Bird's samples, about the message that a test names. */
+final class Payloads {
+  private Payloads() {}
+
+  static String sample(String type) {
+    try {
+      return Json.write(
+          Json.parse(Files.readString(Home.resolve("events/bird/" + type + ".json")))
+              .orElseThrow());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static String about(String messageId, String type) {
+    return sample(type).replaceFirst("\"(sms|em|wam|prf)_01m3test\\d+\"", "\"" + messageId + "\"");
+  }
+
+  /** With one more member of {@code data}, which takes the place of any of the same name. */
+  static String with(String payload, String member, String json) {
+    return payload.substring(0, payload.length() - 2) + ",\"" + member + "\":" + json + "}}";
+  }
+
+  /** An inbound SMS of exactly this many bytes, whose text starts as given. */
+  static String ofSize(String messageId, String start, int bytes) {
+    String payload = about(messageId, "sms.received").replace("Thanks", start + "<>");
+    return payload.replace("<>", "x".repeat(bytes - payload.getBytes(UTF_8).length + 2));
+  }
+}

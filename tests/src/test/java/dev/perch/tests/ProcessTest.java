@@ -1,0 +1,243 @@
+package dev.perch.tests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.perch.internal.cli.Perch;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.local.Home;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The commands as real processes, in real time and a 256 MB heap. */
+class ProcessTest {
+  @TempDir Path directory;
+  private final List<Process> started = new ArrayList<>();
+
+  private record Dev(Process process, URI url) {
+    int post(String id, String body) {
+      return Rig.post(url.resolve("/webhooks/bird"), id, body, Instant.now());
+    }
+
+    Json get(String path) throws Exception {
+      return Json.parse(
+              Rig.HTTP
+                  .send(
+                      HttpRequest.newBuilder(url.resolve(path)).build(),
+                      HttpResponse.BodyHandlers.ofString())
+                  .body())
+          .orElseThrow();
+    }
+
+    String status(String id) throws Exception {
+      return get("/api/events/" + id).text("status").orElse("unknown");
+    }
+  }
+
+  @AfterEach
+  void stop() {
+    started.forEach(
+        process ->
+            kill(Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList()));
+  }
+
+  private static void kill(List<ProcessHandle> processes) {
+    processes.forEach(ProcessHandle::destroyForcibly);
+    eventually().until(() -> processes.stream().noneMatch(ProcessTest::isRunning));
+  }
+
+  /** A process that no one has reaped yet still counts as alive, but has no command line. */
+  private static boolean isRunning(ProcessHandle process) {
+    return process.isAlive() && process.info().command().isPresent();
+  }
+
+  /** The limit only keeps a broken test from hanging. */
+  private static ConditionFactory eventually() {
+    return await().atMost(Duration.ofMinutes(3));
+  }
+
+  private ProcessBuilder perch(String... args) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx256m",
+                "-XX:TieredStopAtLevel=1",
+                "-Dperch.home=" + Home.resolve(""),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Perch.class.getName()));
+    command.addAll(List.of(args));
+    return new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
+  }
+
+  private static Rig.Ran run(ProcessBuilder builder) throws Exception {
+    Process process = builder.start();
+    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+    return new Rig.Ran(process.waitFor(), out, "");
+  }
+
+  /** Stops reading its output once it is ready, as a careless caller would. */
+  private Dev dev(String... more) throws IOException {
+    Process process =
+        perch(
+                Stream.concat(
+                        Stream.of("dev", "--port", "0", "--secret", Rig.SECRET), Stream.of(more))
+                    .toArray(String[]::new))
+            .start();
+    started.add(process);
+    String ready =
+        process
+            .inputReader(UTF_8)
+            .lines()
+            .filter(line -> line.startsWith("ready "))
+            .findFirst()
+            .orElseThrow();
+    return new Dev(process, URI.create(ready.substring("ready ".length())));
+  }
+
+  @Test
+  void after_kill_9_under_load_every_acknowledged_event_finishes_once() throws Exception {
+    Dev first = dev("--hold", "2s");
+    Set<String> acknowledged = ConcurrentHashMap.newKeySet();
+    AtomicInteger next = new AtomicInteger();
+    List<String> types = List.of("sms.sent", "sms.accepted", "sms.delivered");
+    ExecutorService senders = Executors.newFixedThreadPool(8);
+    for (int i = 0; i < 8; i++) {
+      var unused =
+          senders.submit(
+              () -> {
+                while (true) {
+                  int n = next.getAndIncrement();
+                  String id = "m" + n / 3 + "-" + types.get(n % 3);
+                  if (first.post(id, Payloads.about("m" + n / 3, types.get(n % 3))) == 204) {
+                    acknowledged.add(id);
+                  }
+                }
+              });
+    }
+    eventually().until(() -> acknowledged.size() > 300);
+    stop();
+    senders.shutdown();
+    assertThat(senders.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+
+    Dev second = dev("--hold", "2s");
+
+    for (String id : acknowledged) {
+      eventually().pollDelay(Duration.ZERO).until(() -> second.status(id).equals("done"));
+      String[] parts = id.split("-", 2);
+      assertThat(second.get("/api/messages/" + parts[0]).at("timeline").items())
+          .map(item -> item.text("type").orElseThrow())
+          .containsOnlyOnce(parts[1]);
+    }
+    assertThat(run(perch("status", "--local")).out()).contains("Nothing needs you");
+  }
+
+  @Test
+  void a_handler_that_kills_the_real_worker_ends_dead_and_finishes_after_a_fix() throws Exception {
+    Path bug = Files.createFile(directory.resolve("bug"));
+    Dev dev =
+        dev(
+            "--parameter",
+            "RetryFor=0",
+            "--parameter",
+            "HandlerTimeout=1s",
+            "--parameter",
+            "EnableExampleHandler=true");
+    dev.post(
+        "poison",
+        Payloads.with(
+            Payloads.about("p", "preference.revoked"),
+            "metadata",
+            Json.write(Map.of("halt_while", bug))));
+    eventually().until(() -> dev.status("poison").equals("dead"));
+
+    Files.delete(bug);
+    assertThat(run(perch("redrive", "--local", "poison")).code()).isZero();
+
+    eventually().until(() -> dev.status("poison").equals("done"));
+    assertThat(Json.write(dev.get("/api/events/poison").at("finished_handlers")))
+        .isEqualTo("[\"opt-out-log\",\"saboteur\"]");
+  }
+
+  @Test
+  void dev_says_what_is_taken_and_leaves_no_process_behind_even_if_killed() throws Exception {
+    Dev dev = dev();
+    Rig.Ran samePort = run(perch("dev", "--port", "" + dev.url().getPort(), "--data", "other"));
+    assertThat(samePort.out())
+        .contains("Port " + dev.url().getPort() + " is taken")
+        .doesNotContain("Exception");
+    assertThat(samePort.code()).isEqualTo(1);
+    assertThat(run(perch("dev", "--port", "0")).out()).contains("Another ./perch dev");
+    List<ProcessHandle> children = dev.process().descendants().toList();
+    assertThat(children).hasSize(2);
+
+    kill(List.of(dev.process().toHandle()));
+
+    eventually().until(() -> children.stream().noneMatch(ProcessTest::isRunning));
+    assertThat(run(perch("status", "--local")).out()).contains("No ./perch dev is running");
+  }
+
+  @Test
+  void a_deployed_stack_is_reached_through_its_outputs_secrets_and_event_source_mapping()
+      throws Exception {
+    try (Rig rig = new Rig()) {
+      Function<String, ProcessBuilder> command =
+          name -> {
+            ProcessBuilder builder = perch(name, "--stack", rig.stack.name(), "--json");
+            rig.stack.endpoints().applyTo(builder.environment());
+            return builder;
+          };
+
+      assertThat(run(command.apply("status")).code()).isZero();
+      assertThat(run(command.apply("pause")).code()).isZero();
+      assertThat(rig.stack.isWorkerEnabled()).isFalse();
+      rig.deployment.signingSecret().write("");
+      assertThat(run(command.apply("status")).out())
+          .contains("\"worker_paused\":true", "no signing secret");
+
+      ProcessBuilder fromSamConfig = perch("status", "--config-env", "production");
+      rig.stack.endpoints().applyTo(fromSamConfig.environment());
+      assertThat(run(fromSamConfig).out()).contains("no stack called perch-production");
+    }
+  }
+
+  @Test
+  void the_launcher_says_when_java_or_node_is_missing() throws Exception {
+    Path bin = Files.createDirectory(directory.resolve("bin"));
+    Files.copy(
+        Path.of("/usr/bin/dirname"), bin.resolve("dirname"), StandardCopyOption.COPY_ATTRIBUTES);
+    ProcessBuilder launcher =
+        new ProcessBuilder("/bin/sh", Home.resolve("perch").toString(), "dev")
+            .redirectErrorStream(true);
+    launcher.environment().clear();
+    launcher.environment().put("PATH", bin.toString());
+    assertThat(run(launcher).out()).contains("needs a JDK");
+
+    launcher.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    assertThat(run(launcher).out()).contains("needs Node.js 20");
+  }
+}

@@ -1,0 +1,409 @@
+package dev.perch.tests;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
+import dev.perch.api.Message;
+import dev.perch.internal.aws.inbox.Row;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.signature.SigningSecret;
+import dev.perch.internal.core.state.LedgerMessage;
+import dev.perch.internal.local.Home;
+import dev.perch.internal.local.HttpApi;
+import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.receiver.Gateway;
+import dev.perch.internal.storm.Interceptor;
+import dev.perch.internal.storm.Witness;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** From the front door to the ledger. */
+class ReceivingTest {
+  private static final String ACCEPTED = Payloads.about("m", "sms.accepted");
+
+  @AutoClose private final Rig rig;
+
+  ReceivingTest() throws IOException {
+    rig = new Rig();
+  }
+
+  private Map<String, String> signed(String id, byte[] body, String secret) {
+    String now = "" + rig.clock.instant().getEpochSecond();
+    return new HashMap<>(
+        Map.of(
+            "webhook-id",
+            id,
+            "webhook-timestamp",
+            now,
+            "webhook-signature",
+            SigningSecret.parse(secret).sign(id, now, body)));
+  }
+
+  private String answer(Gateway gateway, String event) {
+    Json response = Json.parse(gateway.answer(event)).orElseThrow();
+    return (response.count("statusCode") + " " + response.text("body").orElse("")).strip();
+  }
+
+  private Gateway gateway() {
+    return new Gateway(rig.platformOf(LocalStack.RECEIVER));
+  }
+
+  @Test
+  void every_sample_is_stored_counted_and_handled() throws IOException {
+    List<String> types;
+    try (Stream<Path> files = Files.list(Home.resolve("events/bird"))) {
+      types =
+          files
+              .map(file -> file.getFileName().toString().replace(".json", ""))
+              .filter(name -> !name.startsWith("_"))
+              .toList();
+    }
+    types.forEach(type -> assertThat(rig.post(type, Payloads.sample(type))).isEqualTo(204));
+    rig.settle();
+
+    assertThat(types)
+        .allSatisfy(
+            type ->
+                assertThat(rig.witness.types(rig.row(type).place().subject().messageId()))
+                    .containsOnlyOnce(type));
+    LedgerMessage sms = rig.message("sms_01m3test000000000000000001");
+    assertThat(sms.status()).contains("delivered");
+    assertThat(sms.cost().orElseThrow().amount()).isEqualTo("0.00950");
+    LedgerMessage email = rig.message("em_01m3test000000000000000001");
+    assertThat(email.status()).contains("complained");
+    assertThat(email.recipients())
+        .extracting(
+            r -> r.status().orElseThrow(), Message.Recipient::opens, Message.Recipient::clicks)
+        .containsExactly(
+            tuple("complained", 1, 1), tuple("bounced", 0, 0), tuple("rejected", 0, 0));
+    assertThat(rig.message("em_01m3test000000000000000002").status()).contains("canceled");
+    assertThat(rig.message("prf_01m3test000000000000000001").status()).isEmpty();
+    assertThat(String.join("\n", rig.logs))
+        .doesNotContain("+1555", "@example.com", "whsec_", "v1,", "Thanks");
+  }
+
+  @Test
+  void a_forgery_gets_a_reason_and_nothing_is_stored() {
+    byte[] body = ACCEPTED.getBytes(UTF_8);
+    Map<String, String> stale = signed("a", body, Rig.SECRET);
+    rig.clock.advance(Duration.ofSeconds(301));
+    Gateway gateway = gateway();
+
+    assertThat(answer(gateway, HttpApi.event(Map.of(), body)))
+        .isEqualTo("401 {\"error\":\"missing_header\"}");
+    assertThat(answer(gateway, HttpApi.event(stale, body))).contains("401", "stale_timestamp");
+    assertThat(
+            answer(
+                gateway, HttpApi.event(signed("a", body, SigningSecret.generate().reveal()), body)))
+        .contains("401", "wrong_signature");
+    assertThat(
+            answer(
+                gateway,
+                HttpApi.event(signed("a", body, Rig.SECRET), (ACCEPTED + " ").getBytes(UTF_8))))
+        .contains("401");
+    assertThat(rig.deployment.inbox().scan()).isEmpty();
+  }
+
+  @Test
+  void both_payload_formats_are_read_with_headers_in_any_case_and_joined_signatures() {
+    assertThat(Locale.getDefault().getLanguage()).isEqualTo("tr");
+    String body = Payloads.about("m", "sms.received").replace("Thanks", "Çağrı 🎉");
+    Map<String, String> good = signed("a", body.getBytes(UTF_8), Rig.SECRET);
+    Map<String, List<String>> repeated =
+        Map.of(
+            "WEBHOOK-ID", List.of("a"),
+            "Webhook-Timestamp", List.of(good.get("webhook-timestamp")),
+            "Webhook-Signature", List.of(good.get("webhook-signature"), "v1,AAAA"));
+    Gateway gateway = gateway();
+
+    assertThat(
+            answer(
+                gateway,
+                Json.write(
+                    Map.of(
+                        "headers",
+                        Map.of("Webhook-Signature", "v1,AAAA"),
+                        "multiValueHeaders",
+                        repeated,
+                        "body",
+                        body))))
+        .isEqualTo("204");
+    good.put("webhook-signature", "v1,AAAA," + good.get("webhook-signature"));
+    assertThat(
+            answer(
+                gateway,
+                Json.write(
+                    Map.of(
+                        "version",
+                        "2.0",
+                        "headers",
+                        good,
+                        "body",
+                        body,
+                        "isBase64Encoded",
+                        false))))
+        .isEqualTo("204");
+    assertThat(rig.row("a").body().asUtf8String()).isEqualTo(body);
+  }
+
+  @Test
+  void a_base64_body_is_verified_and_stored_as_its_bytes() {
+    byte[] body =
+        Payloads.about("m", "sms.received").replace("Thanks", "café").getBytes(ISO_8859_1);
+
+    assertThat(answer(gateway(), HttpApi.event(signed("a", body, Rig.SECRET), body)))
+        .isEqualTo("204");
+    rig.drain();
+
+    assertThat(rig.row("a").body().asByteArray()).isEqualTo(body).contains((byte) 0xE9);
+    assertThat(rig.row("a").status()).isEqualTo(Status.DONE);
+  }
+
+  @Test
+  @Tag("races")
+  void thirty_two_deliveries_of_one_id_at_once_are_all_acknowledged_and_count_once()
+      throws Exception {
+    ExecutorService senders = Executors.newFixedThreadPool(32);
+    CyclicBarrier together = new CyclicBarrier(32);
+    Callable<Integer> send =
+        () -> {
+          together.await();
+          return rig.post("a", ACCEPTED);
+        };
+    for (Future<Integer> answer : senders.invokeAll(Collections.nCopies(32, send))) {
+      assertThat(answer.get()).isEqualTo(204);
+    }
+    senders.shutdown();
+    rig.functions.settle(Duration.ofHours(1), 4);
+
+    assertThat(rig.message("m").timeline()).hasSize(1);
+    assertThat(rig.witness.handled("m")).hasSize(1);
+  }
+
+  @Test
+  void the_first_body_for_an_id_stands_and_a_duplicate_runs_no_handler() {
+    rig.post("a", ACCEPTED);
+    rig.drain();
+
+    assertThat(rig.post("a", Payloads.about("m", "sms.rejected"))).isEqualTo(204);
+    rig.drain();
+
+    assertThat(rig.row("a").body().asUtf8String()).isEqualTo(ACCEPTED);
+    assertThat(rig.witness.types("m")).containsExactly("sms.accepted");
+  }
+
+  @Test
+  void look_alike_events_with_different_ids_each_count() {
+    rig.deliver("m", "email.accepted", "email.processed", "email.delivered");
+    IntStream.range(0, 20).forEach(i -> rig.post("open" + i, Payloads.about("m", "email.opened")));
+    rig.settle();
+
+    assertThat(rig.message("m").recipients().get(0).opens()).isEqualTo(20);
+    assertThat(rig.witness.handled("m"))
+        .extracting(Witness.Handled::key)
+        .hasSize(23)
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void pings_unknown_types_and_unreadable_bodies_are_all_acknowledged() {
+    Map<String, String> bodies =
+        Map.of(
+            "ping",
+            Payloads.sample("_test-ping"),
+            "empty",
+            "",
+            "new",
+            "{\"type\":\"fax.sent\",\"timestamp\":\"2026-11-03T09:00:00Z\",\"data\":null}");
+    bodies.forEach((id, body) -> assertThat(rig.post(id, body)).isEqualTo(204));
+    rig.drain();
+    rig.functions.sweep();
+
+    assertThat(Stream.of("ping", "empty", "new").map(id -> rig.row(id).status()))
+        .containsExactly(Status.TEST, Status.UNREADABLE, Status.DONE);
+    assertThat(rig.metric("UnreadableEvents")).containsExactly(1);
+    assertThat(rig.metric("Handled")).containsExactly(1);
+  }
+
+  @Test
+  void the_limits_are_400000_bytes_of_body_and_256_of_id() {
+    assertThat(rig.post("i".repeat(256), Payloads.ofSize("m", "", 400_000))).isEqualTo(204);
+    assertThat(rig.post("big", Payloads.ofSize("n", "", 400_001))).isEqualTo(413);
+    assertThat(rig.post("i".repeat(257), ACCEPTED)).isEqualTo(400);
+    assertThat(rig.post("huge", "x".repeat(7_000_000))).isEqualTo(413);
+    rig.witness.behave(
+        event -> {
+          if (event.attempt() == 1) {
+            throw new IOException("🎉".repeat(100_000));
+          }
+        });
+    rig.settle();
+
+    assertThat(rig.witness.types("m")).containsExactly("sms.received");
+    assertThat(rig.metric("Oversized")).hasSize(2);
+    assertThat(rig.deployment.inbox().scan()).hasSize(1);
+  }
+
+  @Test
+  void deep_nesting_absurd_numbers_and_enormous_fields_are_handled_in_a_small_heap() {
+    assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(256L << 20);
+    String big = "\"" + "é".repeat(40_000) + "\"";
+    List<String> bodies =
+        List.of(
+            Payloads.with(ACCEPTED, "metadata", "[".repeat(190_000) + "]".repeat(190_000)),
+            Payloads.with(ACCEPTED, "metadata", "[1e2147483647," + "9".repeat(390_000) + "]"),
+            Payloads.with(
+                ACCEPTED,
+                "tags",
+                IntStream.range(0, 12_000)
+                    .mapToObj(i -> "{\"name\":\"" + i + "\",\"value\":\"\"}")
+                    .collect(joining(",", "[", "]"))),
+            Payloads.with(
+                Payloads.with(Payloads.with(ACCEPTED, "sms_id", big), "to", big),
+                "reference",
+                "\"\\ud800\""));
+    IntStream.range(0, bodies.size())
+        .forEach(i -> assertThat(rig.post("e" + i, bodies.get(i))).isEqualTo(204));
+    rig.drain();
+
+    assertThat(rig.deployment.inbox().scan().map(Row::status)).hasSize(4).containsOnly(Status.DONE);
+  }
+
+  @Test
+  void an_event_whose_wake_up_failed_is_acknowledged_and_finishes_whether_or_not_bird_retries() {
+    rig.failCalls(LocalStack.RECEIVER, call -> call.service().equals("sqs"));
+    rig.deliver("retried", "sms.accepted");
+    rig.deliver("swept", "sms.accepted");
+    rig.stopIntercepting();
+    rig.deliver("retried", "sms.accepted");
+    rig.drain();
+    assertThat(rig.witness.handled("retried")).hasSize(1);
+    assertThat(rig.witness.handled("swept")).isEmpty();
+
+    rig.clock.advance(Duration.ofMinutes(1));
+    assertThat(rig.functions.sweep()).isEqualTo(1);
+    rig.drain();
+
+    assertThat(rig.witness.handled("swept")).hasSize(1);
+  }
+
+  @Test
+  void without_storage_the_answer_is_503_after_two_tries() {
+    AtomicInteger tries = new AtomicInteger();
+    rig.intercept(
+        LocalStack.RECEIVER,
+        call -> {
+          if (call.service().equals("dynamodb")) {
+            tries.incrementAndGet();
+            throw new SocketTimeoutException();
+          }
+          return call.send();
+        });
+
+    assertThat(rig.post("a", ACCEPTED)).isEqualTo(503);
+    assertThat(tries).hasValue(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "whsec_QQ=="})
+  void without_a_usable_secret_the_answer_is_503_until_there_is_one(String stored) {
+    rig.deployment.signingSecret().write(stored);
+    assertThat(rig.post("a", ACCEPTED)).isEqualTo(503);
+
+    rig.deployment.signingSecret().write(Rig.SECRET + "\n");
+    rig.clock.advance(Duration.ofSeconds(2));
+
+    assertThat(rig.post("a", ACCEPTED)).isEqualTo(204);
+    assertThat(String.join("", rig.logs)).doesNotContain("QQ==");
+  }
+
+  @Test
+  void a_mismatch_rereads_the_secrets_at_a_bounded_rate() {
+    AtomicInteger reads = new AtomicInteger();
+    rig.failCalls(
+        LocalStack.RECEIVER,
+        call -> call.service().equals("secretsmanager") && reads.incrementAndGet() < 0);
+    rig.deployment.signingSecret().write(SigningSecret.generate().reveal());
+    IntStream.range(0, 20).forEach(i -> assertThat(rig.post("a", ACCEPTED)).isEqualTo(401));
+    assertThat(reads).hasValue(1);
+
+    rig.deployment.signingSecret().write(Rig.SECRET);
+    rig.clock.advance(Duration.ofSeconds(2));
+
+    assertThat(rig.post("a", ACCEPTED)).isEqualTo(204);
+  }
+
+  @Test
+  void a_cached_secret_outlasts_an_outage_of_secrets_manager() {
+    rig.deliver("m", "sms.accepted");
+    rig.failCalls(LocalStack.RECEIVER, call -> call.service().equals("secretsmanager"));
+    rig.clock.advance(Duration.ofHours(1));
+
+    assertThat(rig.post("b", ACCEPTED)).isEqualTo(204);
+  }
+
+  @Test
+  void of_three_records_only_the_one_that_failed_returns() {
+    Stream.of("a", "b", "c").forEach(id -> rig.post(id, Payloads.about(id, "sms.accepted")));
+    rig.intercept(
+        LocalStack.WORKER,
+        call ->
+            call.body().text("Key", "id", "S").equals(Optional.of("b"))
+                ? Interceptor.answer(500, "{}")
+                : call.send());
+
+    assertThat(rig.work("a", "b", "c", "no such row").getBatchItemFailures())
+        .extracting(SQSBatchResponse.BatchItemFailure::getItemIdentifier)
+        .containsExactly("for b");
+    assertThat(Stream.of("a", "b", "c").map(id -> rig.row(id).status()))
+        .containsExactly(Status.DONE, Status.NEW, Status.DONE);
+  }
+
+  @Test
+  void of_two_workers_that_read_one_head_the_slower_does_not_undo_the_faster() {
+    rig.deliver("m", "sms.accepted");
+    rig.drain();
+    rig.deliver("m", "sms.sent", "sms.delivered");
+    AtomicBoolean first = new AtomicBoolean(true);
+    rig.intercept(
+        LocalStack.WORKER,
+        call -> {
+          if (call.operation().equals("PutItem") && first.getAndSet(false)) {
+            rig.work("m/sms.delivered");
+          }
+          return call.send();
+        });
+
+    rig.work("m/sms.sent");
+
+    assertThat(rig.message("m").status()).contains("delivered");
+  }
+}

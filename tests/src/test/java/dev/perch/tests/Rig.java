@@ -1,0 +1,294 @@
+package dev.perch.tests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
+import com.amazonaws.services.lambda.runtime.events.SQSEvent;
+import com.standardwebhooks.Webhook;
+import dev.perch.api.Handler;
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.inbox.Row;
+import dev.perch.internal.bird.BirdAccount;
+import dev.perch.internal.cli.Perch;
+import dev.perch.internal.cli.Shell;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.state.LedgerMessage;
+import dev.perch.internal.local.DataDirectory;
+import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.local.SteppedStack;
+import dev.perch.internal.operations.Deployment;
+import dev.perch.internal.simulator.BirdSimulator;
+import dev.perch.internal.simulator.SimulatedClock;
+import dev.perch.internal.storm.Audit;
+import dev.perch.internal.storm.Interceptor;
+import dev.perch.internal.storm.Witness;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import software.amazon.awssdk.core.exception.SdkClientException;
+
+/**
+ * A stack of its own for one test, on a clock that the test moves. Closing it checks what must hold
+ * in every test: that the roles allow each call, and that handlers saw no promise broken.
+ */
+final class Rig implements AutoCloseable {
+  static final String SECRET = "whsec_c2FtcGxlLXNlY3JldC1udW1iZXItb25l";
+  static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  final SimulatedClock clock = new SimulatedClock(Instant.parse("2026-11-03T10:00:00Z"));
+  final Witness witness = new Witness();
+  final Queue<String> logs = new ConcurrentLinkedQueue<>();
+  final Map<String, String> environment = new HashMap<>();
+  final LocalStack stack;
+  final Deployment deployment;
+  final Roles roles;
+  SteppedStack functions;
+  BirdSimulator bird;
+  String endpoint;
+  int halts;
+
+  private final Map<String, Interceptor> interceptors = new ConcurrentHashMap<>();
+  private final Path directory = Files.createTempDirectory("perch-test");
+  private final FileChannel lock;
+
+  /** What a command printed, and its exit code. */
+  record Ran(int code, String out, String err) {
+    Json json() {
+      return Json.parse(out).orElseThrow(() -> new AssertionError("not JSON: " + out + err));
+    }
+  }
+
+  /** Takes template parameters as {@code Name=value}. */
+  Rig(String... parameters) throws IOException {
+    Map<String, String> overrides =
+        Stream.of(parameters).map(p -> p.split("=", 2)).collect(toMap(p -> p[0], p -> p[1]));
+    stack =
+        new LocalStack(
+            Servers.shared(), "t" + UUID.randomUUID().toString().substring(0, 8), overrides, 0);
+    roles = new Roles(stack);
+    deployment =
+        Deployment.of(
+            new Platform(
+                stack.settings(), stack.endpoints().aws(), clock, clock::advance, line -> {}));
+    deployment.signingSecret().write(SECRET);
+    deployWith();
+    DataDirectory data = new DataDirectory(directory);
+    lock = data.lock();
+    data.announce(stack.endpoints());
+  }
+
+  /** Starts the functions afresh, with the witness and these handlers. */
+  void deployWith(Handler... handlers) {
+    functions =
+        new SteppedStack(
+            stack,
+            this::platformOf,
+            Stream.concat(Stream.of(witness), Stream.of(handlers)).toList(),
+            () -> {
+              halts++;
+              throw new IllegalStateException("halted");
+            });
+  }
+
+  Platform platformOf(String function) {
+    Interceptor checked =
+        call -> {
+          roles.note(function, call);
+          return interceptors.getOrDefault(function, Interceptor.Call::send).intercept(call);
+        };
+    return new Platform(
+        stack.settingsOf(function),
+        stack.endpoints().aws().through(checked::wrap),
+        clock,
+        clock::advance,
+        logs::add);
+  }
+
+  void intercept(String function, Interceptor interceptor) {
+    interceptors.put(function, interceptor);
+  }
+
+  void stopIntercepting() {
+    interceptors.clear();
+  }
+
+  /** Makes a function's matching calls fail, past the SDK's retries. */
+  void failCalls(String function, Predicate<Interceptor.Call> which) {
+    intercept(
+        function,
+        call -> {
+          if (which.test(call)) {
+            throw SdkClientException.create("injected");
+          }
+          return call.send();
+        });
+  }
+
+  /** Starts the simulator with this stack as its endpoint, and marks the installation. */
+  BirdSimulator connectBird() {
+    bird = BirdSimulator.start(clock, 1);
+    endpoint = bird.register(stack.webhookUrl(), SECRET);
+    deployment
+        .birdSecret()
+        .write(BirdAccount.of(bird.apiKey(), bird.url().toString(), endpoint).toSecret());
+    functions.sweep();
+    clock.advance(Duration.ofSeconds(1));
+    return bird;
+  }
+
+  static int post(URI url, String id, String body, Instant now) {
+    try {
+      HttpRequest request =
+          HttpRequest.newBuilder(url)
+              .header("Webhook-Id", id)
+              .header("Webhook-Timestamp", "" + now.getEpochSecond())
+              .header("Webhook-Signature", new Webhook(SECRET).sign(id, now.getEpochSecond(), body))
+              .POST(HttpRequest.BodyPublishers.ofString(body))
+              .build();
+      return HTTP.send(request, HttpResponse.BodyHandlers.discarding()).statusCode();
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  int post(String id, String body) {
+    return post(stack.webhookUrl(), id, body, clock.instant());
+  }
+
+  /** Delivers samples about a message, each under the id {@code message/type}. */
+  void deliver(String messageId, String... types) {
+    for (String type : types) {
+      assertThat(post(messageId + "/" + type, Payloads.about(messageId, type))).isEqualTo(204);
+    }
+  }
+
+  /** One invocation of the worker, whatever the queue holds. */
+  SQSBatchResponse work(String... ids) {
+    SQSEvent batch = new SQSEvent();
+    batch.setRecords(new ArrayList<>());
+    for (String id : ids) {
+      SQSEvent.SQSMessage message = new SQSEvent.SQSMessage();
+      message.setMessageId("for " + id);
+      message.setBody(URLEncoder.encode(id, UTF_8));
+      batch.getRecords().add(message);
+    }
+    return functions.work(batch);
+  }
+
+  void drain() {
+    functions.drain(1);
+  }
+
+  /** Lets time pass until nothing is open, for at most this long. */
+  void settle(Duration limit) {
+    functions.settle(limit, 1);
+  }
+
+  void settle() {
+    settle(Duration.ofHours(1));
+  }
+
+  Row row(String id) {
+    return deployment.inbox().find(id).orElseThrow(() -> new AssertionError("no row " + id));
+  }
+
+  LedgerMessage message(String id) {
+    return deployment.ledger().reader().message(id);
+  }
+
+  int deadLetters() {
+    return deployment.platform().queue("DeadLetterQueueUrl").depth();
+  }
+
+  /** The values that the functions have emitted for a metric, oldest first. */
+  List<Integer> metric(String name) {
+    return logs.stream()
+        .map(line -> Json.parse(line).orElseThrow())
+        .filter(line -> !line.at(name).isNull())
+        .map(line -> line.count(name))
+        .toList();
+  }
+
+  /** The ledger equals the simulator's truth, and each fact was handled exactly once. */
+  void assertMatchesBird(List<String> messageIds) {
+    assertThat(Audit.of(bird, messageIds, deployment.ledger().reader(), witness).differences())
+        .isEmpty();
+    assertThat(messageIds)
+        .allSatisfy(
+            id ->
+                assertThat(witness.types(id))
+                    .containsExactlyInAnyOrderElementsOf(bird.truth(id).eventTypes()));
+  }
+
+  /**
+   * Runs {@code ./perch} on this stack, with a worker running meanwhile if the command waits for
+   * one.
+   */
+  Ran perch(String... args) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    boolean waits = Set.of("reconcile", "recover", "backfill").contains(args[0]);
+    Consumer<Duration> sleep = waits && bird != null ? bird::runFor : clock::advance;
+    Shell shell =
+        new Shell(
+            new PrintWriter(out, true),
+            new PrintWriter(err, true),
+            environment,
+            null,
+            clock,
+            sleep);
+    String[] all =
+        Stream.concat(Stream.of(args), Stream.of("--local=" + directory, "--stack", stack.name()))
+            .toArray(String[]::new);
+    CompletableFuture<Integer> command =
+        CompletableFuture.supplyAsync(
+            () -> Perch.run(shell, all), work -> new Thread(work).start());
+    while (waits && !command.isDone()) {
+      drain();
+      Platform.sleepFor(Duration.ofMillis(50));
+    }
+    return new Ran(command.join(), out.toString(), err.toString());
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+    stack.close();
+    if (bird != null) {
+      bird.close();
+    }
+    for (File file : directory.toFile().listFiles()) {
+      Files.delete(file.toPath());
+    }
+    Files.delete(directory);
+    assertThat(roles.used()).isSubsetOf(roles.granted());
+    assertThat(witness.violations()).isEmpty();
+  }
+}

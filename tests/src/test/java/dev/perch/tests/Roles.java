@@ -1,0 +1,64 @@
+package dev.perch.tests;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.storm.Interceptor;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Checks AWS calls against the template's roles, as IAM would. */
+final class Roles {
+  /** An action on a resource, for a function. */
+  record Grant(String function, String action, String resource) {}
+
+  private final LocalStack stack;
+  private final Set<Grant> used = ConcurrentHashMap.newKeySet();
+
+  Roles(LocalStack stack) {
+    this.stack = stack;
+  }
+
+  void note(String function, Interceptor.Call call) throws IOException {
+    Json body = call.body();
+    String prefix = "arn:aws:" + call.service() + ":us-east-1:000000000000:";
+    String resource =
+        switch (call.service()) {
+          case "dynamodb" ->
+              prefix
+                  + "table/"
+                  + body.text("TableName").orElse("?")
+                  + body.text("IndexName").map(index -> "/index/" + index).orElse("");
+          case "sqs" -> prefix + body.text("QueueUrl").orElseThrow().replaceFirst(".*/", "");
+          default -> body.text("SecretId").orElseThrow();
+        };
+    used.add(new Grant(function, call.service() + ":" + call.operation(), resource));
+  }
+
+  Set<Grant> used() {
+    return Set.copyOf(used);
+  }
+
+  /**
+   * What the roles allow the functions' own code. Lambda itself uses the log and poller statements.
+   */
+  Set<Grant> granted() {
+    Set<Grant> grants = new HashSet<>();
+    for (String function : stack.template().resources("AWS::Serverless::Function")) {
+      String role =
+          stack.template().properties(function).path("Role").asText().replaceFirst(".*-", "");
+      for (JsonNode statement :
+          stack.template().properties(role).at("/Policies/0/PolicyDocument/Statement")) {
+        for (JsonNode action : statement.path("Action")) {
+          if (!action.asText().startsWith("logs:")
+              && !statement.path("Sid").asText().equals("ForLambdasPoller")) {
+            grants.add(new Grant(function, action.asText(), statement.path("Resource").asText()));
+          }
+        }
+      }
+    }
+    return grants;
+  }
+}

@@ -1,0 +1,126 @@
+package dev.perch.tests;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.perch.internal.aws.inbox.Row;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.local.Home;
+import dev.perch.internal.storm.Witness;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+
+/**
+ * Tables as stored format 1 left them, at 12:00 on 3 November 2026. Every later version must open
+ * them whole and carry on, so the files in {@code format-1} are never edited.
+ */
+class StoredFormatTest {
+  @AutoClose private final Rig rig;
+
+  StoredFormatTest() throws IOException {
+    rig = new Rig();
+    rig.clock.advanceTo(Instant.parse("2026-11-03T12:00:00Z"));
+    DynamoDbClient dynamoDb = rig.stack.endpoints().aws().dynamoDb();
+    for (String table : List.of("InboxTable", "LedgerTable")) {
+      for (String line :
+          Files.readAllLines(
+              Home.resolve("tests/src/test/resources/format-1/" + table + ".jsonl"))) {
+        dynamoDb.putItem(
+            put ->
+                put.tableName(rig.stack.settings().text(table))
+                    .item(item(Json.parse(line).orElseThrow())));
+      }
+    }
+  }
+
+  private static Map<String, AttributeValue> item(Json json) {
+    return json.members().entrySet().stream()
+        .collect(toMap(Map.Entry::getKey, member -> value(member.getValue())));
+  }
+
+  private static AttributeValue value(Json json) {
+    var typed = json.members().entrySet().iterator().next();
+    String text = typed.getValue().text().orElse("");
+    return switch (typed.getKey()) {
+      case "S" -> AttributeValue.fromS(text);
+      case "N" -> AttributeValue.fromN(text);
+      case "BOOL" -> AttributeValue.fromBool(Boolean.valueOf(text));
+      case "B" -> AttributeValue.fromB(SdkBytes.fromByteArray(Base64.getDecoder().decode(text)));
+      case "M" -> AttributeValue.fromM(item(typed.getValue()));
+      default ->
+          AttributeValue.fromL(
+              typed.getValue().items().stream().map(StoredFormatTest::value).toList());
+    };
+  }
+
+  @Test
+  void it_opens_whole() {
+    assertThat(rig.deployment.inbox().scan().map(Row::status)).containsOnly(Status.values());
+    assertThat(rig.row("done/sms.sent").body().asUtf8String())
+        .isEqualTo(Payloads.about("done", "sms.sent"));
+    assertThat(rig.perch("message", "done").out())
+        .contains("delivered", "0.00950 USD", "+15550100002", "inv-2041");
+    assertThat(rig.perch("message", "--reference", "inv-2041", "--json").out())
+        .contains("\"done\"");
+    assertThat(rig.perch("message", "--to", "ana@example.com").out())
+        .contains("mail", "er_01m3test000000000000000001");
+    assertThat(rig.perch("message", "erased").out()).contains("erased").doesNotContain("+1555");
+    assertThat(rig.perch("costs", "--since", "today", "--by", "tag:flow").out())
+        .contains("flow=receipt");
+    assertThat(rig.perch("drift").out()).contains("repaired", "missing sms.");
+    assertThat(rig.perch("events", "show", "dead/sms.accepted").out())
+        .contains("IOException", "witness");
+    assertThat(rig.deployment.ledger().isErasedSince("gone@example.com", Instant.EPOCH)).isTrue();
+    assertThat(rig.deployment.progress().lastCompleteAt()).isPresent();
+    assertThat(rig.deployment.progress().replaysLeft(10, rig.clock.instant())).isEqualTo(9);
+  }
+
+  @Test
+  void unfinished_events_carry_on_and_keys_stay_the_same() {
+    String key = rig.row("done/sms.accepted").place().key();
+    rig.perch("redrive", "done/sms.accepted", "dead/sms.accepted", "--include-done");
+
+    rig.settle();
+
+    assertThat(rig.witness.handled("done"))
+        .extracting(Witness.Handled::key, Witness.Handled::late)
+        .containsExactly(tuple(key, true));
+    assertThat(rig.message("done").timeline()).hasSize(3);
+    assertThat(
+            Stream.of("new", "held", "retrying", "crashed", "dead")
+                .flatMap(id -> rig.witness.handled(id).stream())
+                .map(Witness.Handled::attempt))
+        .containsExactly(1, 1, 2, 2, 2);
+  }
+
+  @Test
+  void an_item_of_a_later_format_is_refused_rather_than_rewritten() {
+    rig.stack
+        .endpoints()
+        .aws()
+        .dynamoDb()
+        .putItem(
+            put ->
+                put.tableName(rig.stack.settings().text("InboxTable"))
+                    .item(
+                        Map.of(
+                            "id",
+                            AttributeValue.fromS("x"),
+                            "format",
+                            AttributeValue.fromN("999"))));
+
+    assertThat(rig.perch("events", "show", "x").err()).contains("needs a newer Perch");
+  }
+}

@@ -1,0 +1,290 @@
+package dev.perch.tests;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.example.handlers.OptOutLog;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpServer;
+import dev.perch.internal.aws.Settings;
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.aws.table.Table;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.local.Home;
+import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.local.Loopback;
+import dev.perch.internal.local.Template;
+import dev.perch.internal.simulator.BirdSimulator;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
+
+/** The template against the code, after a day on which every function has done everything. */
+@TestInstance(Lifecycle.PER_CLASS)
+class TemplateTest {
+  /** What AWS itself publishes, with the dimensions that it publishes them under. */
+  private static final Set<List<String>> FROM_AWS =
+      Set.of(
+          List.of("AWS/ApiGateway", "5xx", "ApiId"),
+          List.of("AWS/ApiGateway", "Latency", "ApiId"),
+          List.of("AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName"));
+
+  @AutoClose private Rig rig;
+  private Template template;
+
+  @BeforeAll
+  void doEverything() throws IOException {
+    HttpServer downstream = Loopback.serve(0, exchange -> exchange.sendResponseHeaders(204, -1));
+    String queue = "forwarded-" + UUID.randomUUID();
+    Servers.shared().endpoints().aws().sqs().createQueue(create -> create.queueName(queue));
+    rig =
+        new Rig(
+            "EnableExampleHandler=true",
+            "ForwardUrl=" + Loopback.url(downstream),
+            "ForwardQueueArn=arn:aws:sqs:us-east-1:000000000000:" + queue,
+            "RetryFor=0");
+    template = rig.stack.template();
+    rig.deployWith(
+        new OptOutLog(
+            template.environment(LocalStack.WORKER).get("OPT_OUT_TABLE"),
+            rig.platformOf(LocalStack.WORKER).aws()::dynamoDb));
+    rig.witness.behave(event -> assertThat(event.messageId()).isNotEqualTo("dead"));
+    BirdSimulator bird = rig.connectBird();
+    bird.drop(fact -> true);
+    bird.inboundSms("+15550100077", "STOP");
+    bird.runFor(Duration.ofMinutes(1));
+    rig.perch("backfill", "--since", "1h");
+    bird.sms("+15550100077");
+    bird.forge(1);
+    rig.deliver("p", "preference.revoked", "preference.revoked");
+    rig.deliver("dead", "sms.accepted");
+    rig.deliver("held", "sms.sent");
+    rig.post("big", Payloads.ofSize("big", "", 400_001));
+    rig.post("junk", "junk");
+    rig.post("ping", Payloads.sample("_test-ping"));
+    rig.settle();
+    bird.runFor(Duration.ofHours(2));
+    rig.functions.check();
+    rig.settle();
+    rig.deliver("pending", "sms.accepted");
+    downstream.stop(0);
+  }
+
+  @Test
+  void each_role_allows_exactly_the_calls_that_its_function_makes() {
+    assertThat(rig.roles.used()).containsExactlyInAnyOrderElementsOf(rig.roles.granted());
+  }
+
+  @Test
+  void every_metric_that_an_alarm_or_the_dashboard_names_is_emitted_with_those_dimensions() {
+    Set<List<String>> emitted = new HashSet<>();
+    for (String text : rig.logs) {
+      Json line = Json.parse(text).orElseThrow();
+      for (Json directive : line.at("_aws", "CloudWatchMetrics").items()) {
+        String dimension =
+            directive.at("Dimensions").items().get(0).items().get(0).text().orElseThrow();
+        for (Json metric : directive.at("Metrics").items()) {
+          String name = metric.text("Name").orElseThrow();
+          assertThat(Json.write(line.at(name))).matches("\\d+");
+          emitted.add(
+              List.of(
+                  directive.text("Namespace").orElseThrow(),
+                  name,
+                  dimension,
+                  line.text(dimension).orElseThrow()));
+        }
+      }
+    }
+    Set<List<String>> named = new HashSet<>();
+    for (String alarm : template.resources("AWS::CloudWatch::Alarm")) {
+      for (JsonNode metric : template.properties(alarm).findParents("MetricName")) {
+        assertThat(metric.path("Dimensions")).hasSize(1);
+        named.add(
+            Stream.of("/Namespace", "/MetricName", "/Dimensions/0/Name", "/Dimensions/0/Value")
+                .map(path -> metric.at(path).asText())
+                .toList());
+      }
+    }
+    for (Json widget :
+        Json.parse(template.properties("Dashboard").path("DashboardBody").asText())
+            .orElseThrow()
+            .at("widgets")
+            .items()) {
+      widget
+          .at("properties", "metrics")
+          .items()
+          .forEach(
+              metric ->
+                  named.add(
+                      metric.items().stream().flatMap(part -> part.text().stream()).toList()));
+    }
+
+    assertThat(named.stream().filter(metric -> !FROM_AWS.contains(metric.subList(0, 3))))
+        .containsExactlyInAnyOrderElementsOf(emitted);
+  }
+
+  @Test
+  void every_alarm_reaches_the_topic_and_names_a_section_of_the_runbook() throws IOException {
+    List<String> sections =
+        Files.readAllLines(Home.resolve("docs/runbook.md")).stream()
+            .filter(line -> line.startsWith("## "))
+            .map(line -> line.substring(3).toLowerCase(Locale.ROOT).replace(' ', '-'))
+            .toList();
+
+    assertThat(template.resources("AWS::CloudWatch::Alarm"))
+        .hasSize(10)
+        .map(template::properties)
+        .allSatisfy(
+            alarm -> {
+              assertThat(alarm.at("/AlarmActions/0").asText())
+                  .isEqualTo(template.outputs().get("AlarmTopicArn"));
+              assertThat(
+                      alarm
+                          .path("AlarmDescription")
+                          .asText()
+                          .replaceFirst(".*docs/runbook.md#", ""))
+                  .isIn(sections);
+            });
+    assertThat(template.properties("NoCompleteCheckAlarm").path("TreatMissingData").asText())
+        .isEqualTo("breaching");
+  }
+
+  @Test
+  void one_webhook_id_can_be_followed_through_all_three_functions() {
+    assertThat(
+            rig.logs.stream()
+                .map(line -> Json.parse(line).orElseThrow())
+                .filter(line -> line.text("webhookId").equals(Optional.of("held/sms.sent"))))
+        .map(line -> line.text("event").orElseThrow())
+        .containsExactly("stored", "held", "woken", "handled");
+  }
+
+  @Test
+  void finished_items_expire_in_epoch_seconds_under_the_templates_name_and_unfinished_ones_never() {
+    Function<String, Stream<Item>> items =
+        table ->
+            new Table(rig.stack.endpoints().aws().dynamoDb(), template.outputs().get(table)).scan();
+    Function<String, String> ttl =
+        table -> template.properties(table).at("/TimeToLiveSpecification/AttributeName").asText();
+    Function<Item, Long> inboxDays =
+        item ->
+            Math.round(
+                (item.number(ttl.apply("InboxTable")) - rig.clock.instant().getEpochSecond())
+                    / 86_400.0);
+
+    Map<String, Set<Long>> days =
+        items
+            .apply("InboxTable")
+            .collect(
+                groupingBy(
+                    item -> item.text("status"),
+                    Collectors.mapping(
+                        item -> item.flag(ttl.apply("InboxTable")) ? inboxDays.apply(item) : -1,
+                        toSet())));
+    assertThat(days)
+        .isEqualTo(
+            Map.of(
+                "done",
+                Set.of(30L),
+                "test",
+                Set.of(30L),
+                "new",
+                Set.of(-1L),
+                "dead",
+                Set.of(-1L),
+                "unreadable",
+                Set.of(-1L)));
+    items
+        .apply("LedgerTable")
+        .filter(item -> item.text("pk").startsWith("m#"))
+        .collect(groupingBy(item -> item.text("pk")))
+        .forEach(
+            (message, all) -> {
+              List<Long> expiries =
+                  all.stream()
+                      .sorted(comparing(item -> item.text("sk")))
+                      .map(item -> item.number(ttl.apply("LedgerTable")))
+                      .toList();
+              assertThat(
+                      Duration.between(rig.clock.instant(), Instant.ofEpochSecond(expiries.get(0)))
+                          .toDays())
+                  .isBetween(399L, 400L);
+              assertThat(expiries.get(expiries.size() - 1))
+                  .as("the head's")
+                  .isEqualTo(Collections.max(expiries));
+            });
+  }
+
+  @Test
+  void handler_classes_exist_and_every_variable_is_a_parameter_or_an_output() throws Exception {
+    Set<String> known =
+        Stream.of(template.parameters().keySet(), template.outputs().keySet(), Set.of("StackName"))
+            .flatMap(Set::stream)
+            .map(Settings::variableFor)
+            .collect(toSet());
+    for (String function : template.resources("AWS::Serverless::Function")) {
+      JsonNode properties = template.properties(function);
+      assertThat(Class.forName(properties.path("Handler").asText()).getConstructor().getName())
+          .endsWith(function);
+      assertThat(properties.at("/SnapStart/ApplyOn").asText() + properties.path("Architectures"))
+          .isEqualTo("PublishedVersions[\"arm64\"]");
+      assertThat(
+              template.environment(function).keySet().stream()
+                  .filter(name -> name.startsWith("PERCH_")))
+          .isSubsetOf(known);
+    }
+  }
+
+  @Test
+  void the_workers_settings_and_the_time_outs_agree() {
+    JsonNode worker = template.properties(LocalStack.WORKER);
+    int timeout = worker.path("Timeout").asInt();
+
+    assertThat(worker.at("/Events/WakeUps/Properties/FunctionResponseTypes/0").asText())
+        .isEqualTo("ReportBatchItemFailures");
+    assertThat(worker.at("/Events/WakeUps/Properties/ScalingConfig/MaximumConcurrency").asInt())
+        .isEqualTo(50);
+    assertThat(worker.path("RecursiveLoop").asText()).isEqualTo("Allow");
+    assertThat(template.properties("WakeQueue").path("VisibilityTimeout").asInt())
+        .isGreaterThanOrEqualTo(6 * timeout);
+    assertThatThrownBy(() -> new Rig("HandlerTimeout=" + (timeout - 3) + "s"))
+        .hasMessageContaining("HandlerTimeout cannot be");
+    assertThatThrownBy(() -> new Rig("InboxRetentionDays=6")).hasMessageContaining("4.4 days");
+    assertThat(template.properties(LocalStack.RECEIVER).path("Timeout").asInt())
+        .as("Bird's time-out")
+        .isLessThan(15);
+    assertThat(template.properties(LocalStack.RECONCILER).path("Timeout").asInt())
+        .as("the check's interval")
+        .isLessThan(900);
+  }
+
+  @Test
+  void a_changed_parameter_publishes_a_new_version() throws IOException {
+    assertThat(Files.readString(Home.resolve("template.yaml")))
+        .contains("- AWS::LanguageExtensions\n  - AWS::Serverless");
+    assertThat(template.resources("AWS::Serverless::Function"))
+        .allMatch(
+            function ->
+                template.properties(function).path("AutoPublishAliasAllProperties").asBoolean());
+  }
+}

@@ -1,0 +1,67 @@
+package dev.perch.tests.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.perch.internal.aws.inbox.Row;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.Times;
+import dev.perch.internal.core.compare.Comparison;
+import dev.perch.internal.core.compare.Difference;
+import dev.perch.internal.core.compare.Listing;
+import dev.perch.internal.core.event.BirdEvent;
+import dev.perch.internal.core.event.Channel;
+import dev.perch.internal.core.event.Source;
+import dev.perch.internal.core.event.Subscription;
+import dev.perch.internal.core.state.LedgerMessage;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A Jazzer target. The input is one of Bird's records, and its own timeline and recipient too. */
+public final class Replies {
+  private static final Instant NOW = Instant.parse("2026-11-03T09:00:00Z");
+
+  private Replies() {}
+
+  public static void fuzzerTestOneInput(byte[] input) {
+    String text = new String(input, UTF_8);
+    Times.parseRetryAfter(text, NOW).ifPresent(wait -> assertThat(wait.isNegative()).isFalse());
+    Json.parse(text)
+        .ifPresent(
+            record -> Stream.of(Channel.values()).forEach(channel -> compare(channel, record)));
+  }
+
+  private static void compare(Channel channel, Json record) {
+    Comparison.Details details =
+        new Comparison.Details() {
+          @Override
+          public List<Json> timeline() {
+            return List.of(record);
+          }
+
+          @Override
+          public List<Json> recipients() {
+            return List.of(record);
+          }
+        };
+    Difference difference;
+    try {
+      difference =
+          new Comparison(Subscription.ALL, Instant.MAX, true, (address, since) -> false)
+              .of(
+                  Listing.of(channel, record),
+                  new LedgerMessage("m", List.of(), List.of()),
+                  details,
+                  NOW);
+    } catch (IllegalArgumentException reportedAsDrift) {
+      return;
+    }
+    Stream.concat(
+            difference.rebuilt().values().stream().map(BirdEvent::json),
+            difference.snapshot().stream().map(priced -> priced.cost().toJson()))
+        .map(body -> Row.arriving("id", Source.RECONCILER, body.getBytes(UTF_8), NOW))
+        .forEach(row -> assertThat(row.status()).isEqualTo(Status.NEW));
+  }
+}
