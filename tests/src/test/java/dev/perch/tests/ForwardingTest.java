@@ -1,5 +1,6 @@
 package dev.perch.tests;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -193,6 +194,7 @@ class ForwardingTest {
   }
 
   @Test
+  @Tag("large-bodies")
   void the_largest_body_with_a_character_that_sqs_forbids_reaches_every_forwarder()
       throws IOException {
     String queue = queue("forwarded-" + UUID.randomUUID());

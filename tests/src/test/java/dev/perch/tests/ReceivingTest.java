@@ -254,6 +254,7 @@ class ReceivingTest {
   }
 
   @Test
+  @Tag("large-bodies")
   void the_limits_are_400000_bytes_of_body_and_256_of_id() {
     assertThat(rig.post("i".repeat(256), Payloads.ofSize("m", "", 400_000))).isEqualTo(204);
     assertThat(rig.post("big", Payloads.ofSize("n", "", 400_001))).isEqualTo(413);
@@ -273,6 +274,7 @@ class ReceivingTest {
   }
 
   @Test
+  @Tag("large-bodies")
   void deep_nesting_absurd_numbers_and_enormous_fields_are_handled_in_a_small_heap() {
     assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(256L << 20);
     String big = "\"" + "é".repeat(40_000) + "\"";

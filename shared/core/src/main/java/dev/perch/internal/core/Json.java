@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,11 +53,22 @@ public final class Json {
 
   /** Empty unless the text is exactly one JSON value. */
   public static Optional<Json> parse(String text) {
+    return parse(text, place -> {});
+  }
+
+  /** Also tells where the text went wrong. Jackson's own message would quote it. */
+  public static Optional<Json> parse(String text, Consumer<String> wrongAt) {
     try (JsonParser parser = FACTORY.createParser(text.toCharArray())) {
       Json json = read(parser, parser.nextToken(), text, 0);
-      return parser.nextToken() == null ? Optional.of(json) : Optional.empty();
-    } catch (IOException malformed) {
-      // Jackson's message quotes the input, which must stay out of logs.
+      if (parser.nextToken() != null) {
+        throw new JsonParseException(parser, "a second value");
+      }
+      return Optional.of(json);
+    } catch (JsonParseException e) {
+      wrongAt.accept(
+          "line " + e.getLocation().getLineNr() + ", column " + e.getLocation().getColumnNr());
+      return Optional.empty();
+    } catch (IOException beyondJacksonsLimits) {
       return Optional.empty();
     }
   }

@@ -16,14 +16,17 @@ import java.util.regex.Pattern;
 public final class Times {
   private static final Pattern DURATION =
       Pattern.compile("(\\d{1,6})\\s*([smhd])|0", Pattern.CASE_INSENSITIVE);
+  private static final Pattern BARE_OFFSET = Pattern.compile("([+-]\\d\\d)(\\d\\d)$");
   private static final Instant YEAR_10000 = Instant.ofEpochSecond(253_402_300_800L);
 
   private Times() {}
 
-  /** RFC 3339, from 1970 to 9999. */
+  /** RFC 3339, from 1970 to 9999. An offset may lack its colon. */
   public static Optional<Instant> parseInstant(String text) {
     try {
-      return Optional.of(Instant.parse(text.strip().replace(' ', 'T')))
+      return Optional.of(
+              Instant.parse(
+                  BARE_OFFSET.matcher(text.strip().replace(' ', 'T')).replaceFirst("$1:$2")))
           .filter(time -> !time.isBefore(Instant.EPOCH) && time.isBefore(YEAR_10000));
     } catch (DateTimeParseException e) {
       return Optional.empty();

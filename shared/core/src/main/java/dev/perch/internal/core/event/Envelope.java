@@ -20,10 +20,13 @@ public final class Envelope {
     // A stray byte becomes U+FFFD: one bad character in a text must not cost the whole event.
     String decoded = new String(body, UTF_8);
     String text = decoded.startsWith(BYTE_ORDER_MARK) ? decoded.substring(1) : decoded;
-    Json envelope = Json.parse(text).filter(Json::isObject).orElse(null);
+    StringBuilder problem = new StringBuilder("the body is not a JSON object in UTF-8");
+    Json envelope =
+        Json.parse(text, place -> problem.append("; see ").append(place))
+            .filter(Json::isObject)
+            .orElse(null);
     if (envelope == null) {
-      return new Reading.Unreadable(
-          text.isBlank() ? "the body is empty" : "the body is not a JSON object in UTF-8");
+      return new Reading.Unreadable(text.isBlank() ? "the body is empty" : problem.toString());
     }
     String type = envelope.word("type").map(Keys::bounded).orElse(null);
     if (type == null) {

@@ -77,6 +77,7 @@ class EnvelopeTest {
           """
           ``|empty
           [1]|not a JSON object
+          {"type":"a",}|line 1, column 13
           {"data":{}}|no type
           {"type":"sms.sent","data":{"sms_id":"m"}}|timestamp
           {"type":"sms.sent","timestamp":"+999999999-01-01T00:00:00Z","data":{"sms_id":"m"}}|timestamp
@@ -100,6 +101,12 @@ class EnvelopeTest {
 
     assertThat(event.occurredAt()).isEqualTo(Samples.NINE.plusNanos(123_456_789));
     assertThat(SubjectState.EMPTY.with(event, "n").status()).contains("failed");
+  }
+
+  @Test
+  void an_offset_may_lack_its_colon() {
+    assertThat(Samples.event("sms.sent", "2026-11-03T04:00:00-0500", "").occurredAt())
+        .isEqualTo(Samples.NINE);
   }
 
   @Test
