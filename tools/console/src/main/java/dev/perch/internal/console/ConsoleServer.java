@@ -6,40 +6,86 @@ import dev.perch.internal.local.Loopback;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.Events;
 import dev.perch.internal.operations.MessageLookup;
-import dev.perch.internal.operations.Views;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Function;
 
 /** The console's pages and the {@code /api} routes, for this machine's own browser only. */
 public final class ConsoleServer implements HttpHandler {
-  private static final Pattern API = Pattern.compile("/api/(events|messages)/(.+)", Pattern.DOTALL);
+  private final Html html;
+  private final List<Route> routes;
 
-  private final Deployment deployment;
+  /** A path that ends in {@code *} takes the rest as an id, slashes and all. */
+  private record Route(String method, String path, Function<Request, Response> action) {
+    Optional<String> idIn(String requested) {
+      if (!path.endsWith("*")) {
+        return path.equals(requested) ? Optional.of("") : Optional.empty();
+      }
+      String prefix = path.substring(0, path.length() - 1);
+      return requested.startsWith(prefix)
+          ? Optional.of(requested.substring(prefix.length()))
+          : Optional.empty();
+    }
+  }
 
   public ConsoleServer(Deployment deployment) {
-    this.deployment = deployment;
+    html = new Html(deployment.settings().text("StackName"));
+    MessagePages messages = new MessagePages(deployment, html);
+    EventPages events = new EventPages(deployment, html);
+    ReportPages reports = new ReportPages(deployment, html);
+    Response styles = Response.resource("console.css", "text/css; charset=utf-8");
+    Response icon = Response.resource("icon.svg", "image/svg+xml");
+    routes =
+        List.of(
+            new Route("GET", "/", reports::overview),
+            new Route("GET", "/drift", reports::drift),
+            new Route("GET", "/costs", reports::costs),
+            new Route("GET", "/search", messages::search),
+            new Route("GET", "/messages", messages::recent),
+            new Route("GET", "/messages/*", messages::show),
+            new Route("GET", "/events", events::list),
+            new Route("GET", "/events/*", events::show),
+            new Route("POST", "/redrive/*", events::redrive),
+            new Route("GET", "/console.css", request -> styles),
+            new Route("GET", "/icon.svg", request -> icon),
+            new Route("GET", "/api/events/*", api(new Events(deployment)::find)),
+            new Route("GET", "/api/messages/*", api(new MessageLookup(deployment)::byId)));
   }
 
   @Override
   public void handle(HttpExchange exchange) throws IOException {
-    if (!Loopback.isAddressedToUs(exchange)) {
-      Loopback.respond(exchange, 403, "text/plain", "This answers only as 127.0.0.1 or localhost.");
-      return;
+    Response response =
+        Guard.objection(exchange)
+            .map(why -> new Response(403, "text/plain; charset=utf-8", why, Map.of()))
+            .orElseGet(() -> answer(exchange));
+    Guard.HEADERS.forEach(exchange.getResponseHeaders()::set);
+    response.headers().forEach(exchange.getResponseHeaders()::set);
+    String body = exchange.getRequestMethod().equals("HEAD") ? "" : response.body();
+    Loopback.respond(exchange, response.status(), response.contentType(), body);
+  }
+
+  private Response answer(HttpExchange exchange) {
+    String path = exchange.getRequestURI().getPath();
+    String method =
+        exchange.getRequestMethod().equals("HEAD") ? "GET" : exchange.getRequestMethod();
+    try {
+      for (Route route : routes) {
+        Optional<String> id = route.idIn(path);
+        if (id.isPresent() && route.method().equals(method)) {
+          return route.action().apply(Request.of(id.get(), exchange.getRequestURI()));
+        }
+      }
+      throw Problem.notFound("There is no such page. Search above, or start from the overview.");
+    } catch (RuntimeException e) {
+      Problem problem = Problem.of(e);
+      return path.startsWith("/api/") ? problem.asJson() : problem.asPage(html);
     }
-    Matcher route = API.matcher(exchange.getRequestURI().getPath());
-    Optional<?> view = Optional.empty();
-    if (route.matches() && exchange.getRequestMethod().equals("GET")) {
-      view =
-          route.group(1).equals("events")
-              ? new Events(deployment).find(route.group(2))
-              : new MessageLookup(deployment).byId(route.group(2));
-    }
-    Loopback.respond(
-        exchange,
-        view.isPresent() ? 200 : 404,
-        "application/json",
-        view.map(Views::json).orElse("{\"error\":\"not_found\"}"));
+  }
+
+  private static Function<Request, Response> api(Function<String, Optional<?>> find) {
+    return request ->
+        Response.json(200, find.apply(request.id()).orElseThrow(() -> Problem.notFound("")));
   }
 }

@@ -1,0 +1,87 @@
+package dev.perch.internal.console;
+
+import static java.util.function.Function.identity;
+import static java.util.stream.Collectors.toMap;
+
+import dev.perch.internal.console.view.Links;
+import dev.perch.internal.console.view.Paged;
+import dev.perch.internal.console.view.Timeline;
+import dev.perch.internal.console.view.Trip;
+import dev.perch.internal.operations.Deployment;
+import dev.perch.internal.operations.EventView;
+import dev.perch.internal.operations.Events;
+import dev.perch.internal.operations.MessageLookup;
+import dev.perch.internal.operations.MessageView;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Finding a message, and showing what happened to it. */
+final class MessagePages {
+  private final Deployment deployment;
+  private final MessageLookup messages;
+  private final Events events;
+  private final Html html;
+
+  MessagePages(Deployment deployment, Html html) {
+    this.deployment = deployment;
+    this.html = html;
+    messages = new MessageLookup(deployment);
+    events = new Events(deployment);
+  }
+
+  Response recent(Request request) {
+    return html.page(
+        "messages", Map.of("messages", Paged.of("/messages", request.page(), messages::recent)));
+  }
+
+  /** Any text can be any of the four things, so each is tried. A sole match is opened. */
+  Response search(Request request) {
+    String text = request.text("q");
+    if (text.isEmpty()) {
+      return Response.seeOther("/messages");
+    }
+    List<EventView> event = events.find(text).stream().toList();
+    Paged<MessageView> found =
+        Paged.ofFirst(Links.search(text), request.page(), limit -> matching(text, limit));
+    if (found.number() == 1 && event.size() + found.items().size() == 1) {
+      return Response.seeOther(
+          event.isEmpty() ? Links.message(found.items().get(0).id()) : Links.event(text));
+    }
+    return html.page("search", Map.of("query", text, "events", event, "messages", found));
+  }
+
+  Response show(Request request) {
+    MessageView message =
+        messages
+            .byId(request.id())
+            .orElseThrow(
+                () ->
+                    Problem.notFound(
+                        "There is no message "
+                            + request.id()
+                            + ". A message shows once the worker has seen one of its events, and is kept for "
+                            + deployment.settings().ledgerRetention().toDays()
+                            + " days."));
+    Paged<MessageView.Moment> moments =
+        Paged.ofFirst(Links.message(message.id()), request.page(), limit -> message.timeline());
+    List<Trip> trips =
+        moments.items().parallelStream()
+            .map(moment -> Trip.of(message, moment, events.find(moment.eventId()).orElse(null)))
+            .toList();
+    return html.page(
+        "message", Map.of("message", message, "moments", moments, "timeline", Timeline.of(trips)));
+  }
+
+  private Collection<MessageView> matching(String text, int limit) {
+    return Stream.of(
+            messages.byId(text).stream().toList(),
+            messages.byReference(text, limit),
+            messages.byAddress(text, limit))
+        .flatMap(List::stream)
+        .collect(toMap(MessageView::id, identity(), (first, again) -> first, LinkedHashMap::new))
+        .values();
+  }
+}

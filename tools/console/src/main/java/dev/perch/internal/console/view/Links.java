@@ -1,0 +1,39 @@
+package dev.perch.internal.console.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+
+/** The console's addresses. Ids are opaque, and may hold any character. */
+public final class Links {
+  private Links() {}
+
+  public static String message(String id) {
+    return to("/messages/", id);
+  }
+
+  public static String event(String id) {
+    return to("/events/", id);
+  }
+
+  public static String redrive(String id) {
+    return to("/redrive/", id);
+  }
+
+  public static String search(String text) {
+    return with("/search", "q", text);
+  }
+
+  public static String with(String link, String name, Object value) {
+    return link + (link.contains("?") ? "&" : "?") + name + "=" + encode(value.toString());
+  }
+
+  private static String to(String folder, String id) {
+    // A browser resolves these two as directories, however they are encoded.
+    return id.equals(".") || id.equals("..") ? with(folder, "id", id) : folder + encode(id);
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+}

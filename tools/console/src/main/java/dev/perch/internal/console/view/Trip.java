@@ -1,0 +1,69 @@
+package dev.perch.internal.console.view;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.perch.internal.operations.EventView;
+import dev.perch.internal.operations.MessageView;
+import dev.perch.internal.operations.Views;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One event's way from Bird to the handlers.
+ *
+ * @param recipient empty unless the message has several
+ * @param row null once the inbox row has expired, which it does long before the ledger's entry
+ */
+public record Trip(MessageView.Moment moment, String recipient, @Nullable EventView row) {
+
+  public static Trip of(MessageView message, MessageView.Moment moment, @Nullable EventView row) {
+    String recipient =
+        message.recipients().stream()
+            .filter(each -> message.recipients().size() > 1)
+            .filter(each -> each.id().equals(moment.recipientId()))
+            .map(each -> requireNonNullElse(each.address(), each.id()))
+            .findFirst()
+            .orElse("");
+    return new Trip(moment, recipient, row);
+  }
+
+  /** Null unless handlers finished it. A row can also end by a dismissal or a silent backfill. */
+  public @Nullable Instant handledAt() {
+    return row != null && outcome().equals("done") ? row.endedAt() : null;
+  }
+
+  public String outcome() {
+    if (row == null) {
+      return "no longer kept";
+    }
+    if (!row.status().equals("done")) {
+      return row.status();
+    }
+    if (row.attempts() == 0) {
+      return "no handler ran";
+    }
+    return row.failedHandlers().isEmpty() ? "done" : "given up";
+  }
+
+  boolean wasRecovered() {
+    return !moment.source().equals("webhook");
+  }
+
+  boolean wasHeld() {
+    return row != null && row.wasHeld();
+  }
+
+  /** What was out of the ordinary between its arrival and its handling. */
+  List<String> delays() {
+    List<String> delays = new ArrayList<>();
+    if (wasHeld() && !outcome().equals("held")) {
+      delays.add("was held");
+    }
+    if (row != null && row.attempts() > 1) {
+      delays.add(Views.count(row.attempts(), "attempt"));
+    }
+    return delays;
+  }
+}

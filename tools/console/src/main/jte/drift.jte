@@ -1,0 +1,33 @@
+@import dev.perch.internal.console.view.*
+@import dev.perch.internal.operations.DriftView
+@param String stack
+@param int days
+@param Paged<DriftView> drift
+@template.parts.layout(stack = stack, title = "Drift", section = "Drift", content = @`
+  <h1>Drift</h1>
+  <p class="lead">Where the ledger differed from Bird's own records, and what became of it.</p>
+  @template.parts.periods("/drift", days)
+  @if(drift.items().isEmpty())
+    <div class="card empty">
+      <strong>No differences found</strong>
+      <p>The <a href="/">overview</a> says when the last check completed. <code>./perch reconcile</code> runs one now.</p>
+    </div>
+  @else
+    <div class="card scroll">
+      <table>
+        <thead><tr><th>Message</th><th>Outcome</th><th>Differences</th><th>Found</th></tr></thead>
+        <tbody>
+          @for(DriftView found : drift.items())
+            <tr>
+              <td class="id"><a href="${Links.message(found.messageId())}">${found.messageId()}</a></td>
+              <td>@template.parts.status(found.outcome())</td>
+              <td class="prose">@for(String difference : found.differences())<div>${difference}</div>@endfor</td>
+              <td class="time">${Words.time(found.foundAt())}</td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+    </div>
+  @endif
+  @template.parts.pager(drift)
+`)

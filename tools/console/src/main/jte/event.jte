@@ -1,0 +1,69 @@
+@import dev.perch.internal.console.view.Links
+@import dev.perch.internal.console.view.Words
+@import dev.perch.internal.operations.EventView
+@param String stack
+@param EventView event
+@param boolean redriven
+@param boolean awaited
+@template.parts.layout(stack = stack, title = event.id(), section = "Events", content = @`
+  <h1><span class="id">${event.id()}</span> @template.parts.status(event.status())</h1>
+  @if(awaited)
+    <p class="notice plain" role="status">Redriven. This page reloads until the worker has taken it.</p>
+  @elseif(redriven)
+    <p class="notice ${Words.tone(event.status())}" role="status">Redriven. It is now ${event.status()}.</p>
+  @endif
+  @if(event.status().equals("dead") || event.status().equals("unreadable"))
+    <form class="card action" method="post" action="${Links.redrive(event.id())}">
+      <p>
+        @if(event.status().equals("dead"))
+          Its retries have run out. Fix the cause, then redrive it: only handlers that have not finished run again.
+        @else
+          It was signed by Bird, but Perch cannot read it. Redrive it after a fix.
+        @endif
+        To give up on it, use <code>./perch events dismiss</code>.
+      </p>
+      <button class="primary">Redrive</button>
+    </form>
+  @endif
+  <dl class="card facts">
+    <div><dt>Type</dt><dd>${event.type() == null ? "unknown" : event.type()}</dd></div>
+    <div><dt>Source</dt><dd>${event.source()}</dd></div>
+    <div><dt>Arrived</dt><dd>${Words.exactTime(event.receivedAt())}</dd></div>
+    @if(event.dueAt() != null)
+      <div><dt>Due</dt><dd>${Words.exactTime(event.dueAt())}</dd></div>
+    @else
+      <div><dt>Ended</dt><dd>${Words.exactTime(event.endedAt())}</dd></div>
+    @endif
+    @if(event.messageId() != null)
+      <div><dt>Attempts</dt><dd>${event.attempts()}</dd></div>
+      <div><dt>Held for a predecessor</dt><dd>${event.wasHeld() ? "yes" : "no"}</dd></div>
+      <div><dt>Message</dt><dd class="id"><a href="${Links.message(event.messageId())}">${event.messageId()}</a></dd></div>
+    @endif
+    @if(event.key() != null)
+      <div><dt>Key for handlers</dt><dd class="id">${event.key()}</dd></div>
+    @endif
+  </dl>
+
+  @if(!event.finishedHandlers().isEmpty() || !event.failedHandlers().isEmpty())
+    <h2>Handlers</h2>
+    <ul class="card outcomes">
+      @for(String handler : event.failedHandlers())
+        <li>${handler} @template.parts.status("failed")</li>
+      @endfor
+      @for(String handler : event.finishedHandlers())
+        <li>${handler} @template.parts.status("finished")</li>
+      @endfor
+    </ul>
+  @endif
+  @if(event.lastError() != null)
+    <h2>Last error</h2>
+    <pre class="card" id="error">${event.lastError()}</pre>
+  @endif
+
+  <div class="heading"><h2>Raw body</h2><a href="/api${Links.event(event.id())}">Exact bytes, as JSON</a></div>
+  @if(event.erased())
+    <div class="card empty"><strong>Erased</strong><p>Only the id is kept, so that a duplicate cannot bring the body back.</p></div>
+  @else
+    <pre class="card" id="body">${event.bodyText()}</pre>
+  @endif
+`)

@@ -1,0 +1,88 @@
+@import dev.perch.internal.console.view.*
+@import dev.perch.internal.operations.MessageView
+@param String stack
+@param MessageView message
+@param Paged<MessageView.Moment> moments
+@param Timeline timeline
+@template.parts.layout(stack = stack, title = message.id(), section = "Messages", content = @`
+  <h1><span class="id">${message.id()}</span> @template.parts.status(message.status())</h1>
+  @for(String drift : message.drift())
+    <p class="notice warn">${drift}</p>
+  @endfor
+  <dl class="card facts">
+    <div><dt>Channel</dt><dd>${message.channel() == null ? "none" : message.channel()}</dd></div>
+    @if(message.address() != null)
+      <div><dt>Address</dt><dd><a href="${Links.search(message.address())}">${message.address()}</a></dd></div>
+    @elseif(message.erased())
+      <div><dt>Address</dt><dd>erased</dd></div>
+    @endif
+    <div><dt>Reference</dt><dd>@if(message.reference() == null)none@else<a href="${Links.search(message.reference())}">${message.reference()}</a>@endif</dd></div>
+    <div><dt>Cost</dt><dd>${message.cost() == null ? "not priced" : message.total()}</dd></div>
+    @if(message.readAt() != null)
+      <div><dt>Read</dt><dd>${Words.time(message.readAt())}</dd></div>
+    @endif
+  </dl>
+
+  @if(!message.recipients().isEmpty())
+    <h2>Recipients</h2>
+    <div class="card scroll">
+      <table>
+        <thead><tr><th>Address</th><th>Status</th><th>Recipient</th><th class="number">Opens</th><th class="number">Clicks</th></tr></thead>
+        <tbody>
+          @for(var recipient : message.recipients())
+            <tr>
+              <td>@if(recipient.address() == null)erased@else<a href="${Links.search(recipient.address())}">${recipient.address()}</a>@endif</td>
+              <td>@template.parts.status(recipient.status().orElse(null))</td>
+              <td class="id">${recipient.id()}</td>
+              <td class="number">${recipient.opens()}</td>
+              <td class="number">${recipient.clicks()}</td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+    </div>
+  @endif
+
+  <h2>Timeline</h2>
+  @if(timeline.trips().isEmpty())
+    <div class="card empty"><strong>No events here</strong></div>
+  @else
+    @template.parts.timeline(timeline)
+    <div class="card scroll">
+      <table id="events">
+        <thead><tr><th>Event</th><th>Happened</th><th>Arrived</th><th>Handled</th><th>Source</th></tr></thead>
+        <tbody>
+          @for(Trip trip : timeline.trips())
+            <tr>
+              <td><a href="${Links.event(trip.moment().eventId())}">${trip.moment().type()}</a> <small>${trip.recipient()}</small></td>
+              <td class="time">${Words.exactTime(trip.moment().timestamp())}</td>
+              <td class="time">${Words.exactTime(trip.moment().receivedAt())}</td>
+              <td class="time">@if(trip.handledAt() == null)@template.parts.status(trip.outcome())@else${Words.exactTime(trip.handledAt())}@endif</td>
+              <td>${trip.moment().source()}</td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+    </div>
+  @endif
+  @template.parts.pager(moments)
+
+  @if(!message.prices().isEmpty())
+    <h2>Cost</h2>
+    <div class="card scroll">
+      <table id="prices">
+        <thead><tr><th>Component</th><th>Priced by</th><th>As of</th><th class="number">Amount</th></tr></thead>
+        <tbody>
+          @for(MessageView.Priced price : message.prices())
+            <tr>
+              <td>${price.component()}</td>
+              <td>${price.pricedBy()}</td>
+              <td class="time">${Words.exactTime(price.timestamp())}</td>
+              <td class="number">${price.amount()} ${price.currencyCode()}</td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+    </div>
+  @endif
+`)

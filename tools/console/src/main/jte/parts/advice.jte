@@ -1,0 +1,7 @@
+@import java.util.regex.MatchResult
+@import java.util.regex.Pattern
+@param String text
+<%-- The CLI's own words, with each command that they name set as code. --%>
+!{var commands = Pattern.compile("\\./perch[a-z -]*?(?=[.,]| to |$)").matcher(text).results().toList();}
+!{int end = 0;}
+@for(MatchResult command : commands)${text.substring(end, command.start())}<code>${command.group()}</code>!{end = command.end();}@endfor${text.substring(end)}

@@ -1,0 +1,28 @@
+@import dev.perch.internal.console.view.CostChart
+@import dev.perch.internal.operations.Views
+@param CostChart chart
+<figure class="card scroll">
+  <p class="total"><strong>${chart.total().amount()} ${chart.total().currencyCode()}</strong> for ${Views.count(chart.total().messages(), "message")}</p>
+  <svg class="chart" viewBox="0 0 ${CostChart.WIDTH} ${CostChart.HEIGHT}" role="img"
+       aria-label="Cost per day in ${chart.total().currencyCode()}. The table below has the figures.">
+    @for(CostChart.Tick tick : chart.amounts())
+      <line x1="${CostChart.LEFT}" x2="${CostChart.WIDTH}" y1="${tick.at()}" y2="${tick.at()}"></line>
+      <text x="${CostChart.LEFT - 10}" y="${tick.at() + 4}" text-anchor="end">${tick.label()}</text>
+    @endfor
+    @for(CostChart.Tick tick : chart.days())
+      <text x="${tick.at()}" y="${CostChart.BASE + 22}" text-anchor="middle">${tick.label()}</text>
+    @endfor
+    @for(CostChart.Bar bar : chart.bars())
+      <g>
+        <title>${bar.sum().group()}: ${bar.sum().amount()} ${bar.sum().currencyCode()}</title>
+        <rect class="transaction" x="${bar.x()}" width="${bar.width()}" y="${CostChart.BASE - bar.transaction()}" height="${bar.transaction()}"></rect>
+        <rect class="passthrough" x="${bar.x()}" width="${bar.width()}" y="${CostChart.BASE - bar.transaction() - bar.passthrough()}" height="${bar.passthrough()}"></rect>
+      </g>
+    @endfor
+  </svg>
+  <figcaption>
+    <span></span>
+    <span class="key transaction">Transaction</span>
+    <span class="key passthrough">Passthrough</span>
+  </figcaption>
+</figure>

@@ -1,0 +1,21 @@
+@import dev.perch.internal.console.view.Links
+@import dev.perch.internal.console.view.Words
+@import dev.perch.internal.operations.EventView
+@import java.util.List
+@param List<EventView> events
+<div class="card scroll">
+  <table>
+    <thead><tr><th>Event</th><th>Status</th><th>Type</th><th>Last error</th><th>Arrived</th></tr></thead>
+    <tbody>
+      @for(EventView event : events)
+        <tr>
+          <td class="id"><a href="${Links.event(event.id())}">${event.id()}</a></td>
+          <td>@template.parts.status(event.status())</td>
+          <td>${event.type()}</td>
+          <td class="prose">${event.lastError()}</td>
+          <td class="time">${Words.time(event.receivedAt())}</td>
+        </tr>
+      @endfor
+    </tbody>
+  </table>
+</div>

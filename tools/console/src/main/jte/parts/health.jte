@@ -1,0 +1,36 @@
+@import dev.perch.internal.operations.Health
+@import dev.perch.internal.operations.Views
+@import java.time.Duration
+@import java.time.Instant
+@param Health health
+@param Instant now
+@if(health.attention().isEmpty())
+  <p class="notice good">Nothing needs you.</p>
+@else
+  <section class="notice bad">
+    <h2>Needs attention</h2>
+    <ul>
+      @for(String advice : health.attention())
+        <li>@template.parts.advice(advice)</li>
+      @endfor
+    </ul>
+  </section>
+@endif
+<div class="tiles">
+  <a class="card ${health.dead() > 0 ? "bad" : ""}" href="/events?status=dead">Dead <strong>${health.dead()}</strong></a>
+  <a class="card ${health.unreadable() > 0 ? "bad" : ""}" href="/events?status=unreadable">Unreadable <strong>${health.unreadable()}</strong></a>
+  <a class="card" href="/events?status=pending">Backlog <strong>${health.backlog()}</strong>
+    @if(health.backlog() > 0)the oldest for ${Views.roughly(Duration.ofSeconds(health.backlogAgeSeconds()))}@endif
+  </a>
+  <a class="card" href="/events?status=held">Held <strong>${health.held()}</strong></a>
+  <a class="card" href="/events?status=pending">Retrying <strong>${health.retrying()}</strong></a>
+  <a class="card ${health.driftUnrepairable() > 0 ? "bad" : ""}" href="/drift">Drift in 24 h <strong>${health.drift()}</strong>
+    @if(health.driftUnrepairable() > 0)${health.driftUnrepairable()} unrepairable@endif
+  </a>
+</div>
+<dl class="card facts">
+  <div><dt>Endpoint at Bird</dt><dd>@template.parts.status(health.endpoint())</dd></div>
+  <div><dt>Worker</dt><dd>@template.parts.status(health.workerPaused() ? "paused" : "running")</dd></div>
+  <div><dt>Last complete check</dt><dd>${health.lastCompleteCheck() == null ? "none yet" : Views.roughly(Duration.between(health.lastCompleteCheck(), now)) + " ago"}</dd></div>
+  <div><dt>Replays left today</dt><dd>${health.replaysLeft()}</dd></div>
+</dl>

@@ -1,0 +1,36 @@
+@import gg.jte.Content
+@import java.util.List
+@param String stack
+@param String title
+@param String section = ""
+@param String query = ""
+@param Content content
+<!DOCTYPE html>
+<html lang="en">
+<head>
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <title>${title} · Perch</title>
+  <link rel="stylesheet" href="/console.css">
+  <link rel="icon" href="/icon.svg">
+</head>
+<body>
+  <a class="skip" href="#main">Skip to the content</a>
+  <header>
+    <a class="brand" href="/"><img src="/icon.svg" alt="" width="26" height="26">Perch</a>
+    <nav aria-label="Pages">
+      <a href="/" aria-current="${section.equals("Overview") ? "page" : null}">Overview</a>
+      @for(String name : List.of("Messages", "Events", "Drift", "Costs"))
+        <a href="/${name.toLowerCase(java.util.Locale.ROOT)}" aria-current="${section.equals(name) ? "page" : null}">${name}</a>
+      @endfor
+    </nav>
+    <form role="search" action="/search">
+      <input type="search" name="q" value="${query}" accesskey="/" required autocomplete="off" spellcheck="false"
+             aria-label="Search" placeholder="Message id, webhook-id, reference or address">
+      <button>Search</button>
+    </form>
+  </header>
+  <main id="main">${content}</main>
+  <footer>Stack <code>${stack}</code> · Times are UTC</footer>
+</body>
+</html>

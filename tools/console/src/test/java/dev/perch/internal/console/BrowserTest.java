@@ -1,0 +1,171 @@
+package dev.perch.internal.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
+import static org.openqa.selenium.support.ui.ExpectedConditions.textToBePresentInElementLocated;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.support.ui.WebDriverWait;
+
+/** The console as an operator uses it, in headless Chromium. */
+class BrowserTest {
+  @TempDir static Path profile;
+  private static Scene scene;
+  private static ChromeDriver browser;
+
+  @BeforeAll
+  static void start() throws Exception {
+    ChromeOptions options =
+        new ChromeOptions()
+            .setBinary(onPath("chromium", "chromium-browser", "google-chrome"))
+            .addArguments(
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                "--window-size=1200,900",
+                "--user-data-dir=" + profile);
+    if (System.getProperty("user.name").equals("root")) {
+      options.addArguments("--no-sandbox");
+    }
+    ChromeDriverService driver =
+        new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build();
+    scene = new Scene();
+    browser = new ChromeDriver(driver, options);
+  }
+
+  @AfterAll
+  static void stop() {
+    if (browser != null) {
+      browser.quit();
+    }
+    if (scene != null) {
+      scene.close();
+    }
+  }
+
+  @BeforeEach
+  void openTheOverview() {
+    browser.get(scene.stack.url().toString());
+  }
+
+  @Test
+  void a_search_leads_to_a_timeline_that_shows_disorder_put_right() throws Exception {
+    scene.sms("whd_3", "sms_backwards", "sms.delivered", 2, "order-2041");
+    scene.sms("whd_2", "sms_backwards", "sms.sent", 1, "order-2041");
+    scene.sms("whd_1", "sms_backwards", "sms.accepted", 0, "order-2041");
+
+    search("order-2041", "sms_backwards");
+
+    assertThat(text("h1 .badge")).isEqualTo("delivered");
+    assertThat(column(0)).containsExactly("sms.accepted", "sms.sent", "sms.delivered");
+    assertThat(column(1)).containsExactly("sms.delivered", "sms.sent", "sms.accepted");
+    assertThat(column(2)).containsExactly("sms.accepted", "sms.sent", "sms.delivered");
+    assertThat(browser.findElements(By.cssSelector(".timeline a.held"))).hasSize(2);
+    assertThat(text("#prices")).contains("transaction_amount", "sms.delivered", "0.00650 USD");
+    // The style sheet got past the Content-Security-Policy.
+    assertThat(find("header").getCssValue("display")).isEqualTo("flex");
+  }
+
+  @Test
+  void the_button_redrives_a_dead_event_whatever_its_id_holds() throws Exception {
+    String id = "whd/../a+b c?d#e%2F";
+    scene.deadSms(id, "sms_dead");
+    browser.get(scene.stack.url() + "/events?status=dead");
+    browser.findElement(By.linkText(id)).click();
+    await("#error", "no database");
+
+    find("button.primary").sendKeys(Keys.ENTER);
+    await("[role=status]", "Redriven");
+    scene.functions.drain(1);
+
+    await("[role=status]", "It is now done");
+    assertThat(scene.handler.types("sms_dead")).containsExactly("sms.accepted");
+  }
+
+  @Test
+  void markup_in_a_payload_or_an_error_is_shown_as_text() throws Exception {
+    scene.deadSms("whd_markup", "sms_markup");
+
+    search("whd_markup", "whd_markup");
+    assertThat(text("#body")).contains(Scene.MARKUP);
+    assertThat(text("#error")).contains(Scene.MARKUP);
+    assertThat(browser.findElements(By.cssSelector("main img, main b"))).isEmpty();
+
+    search("sms_markup", "sms_markup");
+    assertThat(text(".facts")).contains(Scene.MARKUP);
+    assertThat(browser.findElements(By.cssSelector("main img, main b"))).isEmpty();
+  }
+
+  private static void search(String query, String heading) {
+    find("input[type=search]").sendKeys(query, Keys.ENTER);
+    await("h1", heading);
+  }
+
+  /** The event types in one column of the picture, from the top. */
+  private static List<String> column(int index) {
+    List<WebElement> labels =
+        browser.findElements(By.cssSelector(".timeline .type")).stream()
+            .sorted(
+                Comparator.comparingInt((WebElement label) -> label.getRect().getX())
+                    .thenComparingInt(label -> label.getRect().getY()))
+            .toList();
+    int rows = labels.size() / 3;
+    return labels.stream().skip((long) index * rows).limit(rows).map(WebElement::getText).toList();
+  }
+
+  private static void await(String selector, String text) {
+    new WebDriverWait(browser, Duration.ofMinutes(1))
+        // An element can go away in the middle of a reload.
+        .ignoring(WebDriverException.class)
+        .until(textToBePresentInElementLocated(By.cssSelector(selector), text));
+  }
+
+  private static WebElement find(String selector) {
+    return browser.findElement(By.cssSelector(selector));
+  }
+
+  private static String text(String selector) {
+    return find(selector).getText();
+  }
+
+  private static File onPath(String... names) {
+    return Stream.of(names)
+        .flatMap(
+            name ->
+                Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+                    .map(directory -> Path.of(directory, name)))
+        .filter(Files::isExecutable)
+        .map(Path::toFile)
+        .findFirst()
+        .orElseGet(
+            () -> {
+              String reason = "BrowserTest is skipped: there is no " + names[0] + " on the PATH.";
+              // Maven counts skipped tests, but does not say why.
+              System.err.println(reason);
+              return abort(reason);
+            });
+  }
+}

@@ -1,0 +1,170 @@
+package dev.perch.internal.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.perch.internal.bird.BirdAccount;
+import dev.perch.internal.operations.Events;
+import dev.perch.internal.operations.MessageLookup;
+import dev.perch.internal.operations.Views;
+import dev.perch.internal.simulator.BirdSimulator;
+import dev.perch.internal.storm.Interceptor;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.http.HttpResponse;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConsoleServerTest {
+  private static Scene scene;
+
+  @BeforeAll
+  static void start() throws Exception {
+    scene = new Scene();
+    scene.deadSms("whd_dead", "sms_dead");
+    scene.deliver("..", "not JSON");
+    for (int n = 0; n < 26; n++) {
+      scene.sms("whd_" + n, "sms_" + n, "sms.accepted", 0, "a&b");
+    }
+  }
+
+  @AfterEach
+  void mendAws() {
+    scene.stack.servePages(new ConsoleServer(scene.deployment));
+  }
+
+  @AfterAll
+  static void stop() {
+    scene.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/, 200, 1 dead event",
+    "/messages/SMS_DEAD, 200, sms.accepted",
+    "/messages?page=9, 200, No messages here",
+    "/events, 200, /events/?id=..",
+    "/events/?id=.., 200, not JSON",
+    "/events?status=PENDING, 200, No such events",
+    "/drift, 200, No differences found",
+    "/costs, 200, 0.17550 USD",
+    "/search?q=nobody, 200, Nothing matches",
+    "/search?q=%2B1+(555)+010-0002, 200, /messages/sms_",
+    "/messages?page=0, 400, from 1 to 400",
+    "/costs?days=99999999999, 400, from 1 to 400",
+    "/events?status=gone, 400, is not a status",
+    "/messages/sms_none, 404, There is no message sms_none",
+    "/messages/, 404, There is no message",
+    "/events/whd_none, 404, kept for 30 days",
+    "/redrive/whd_dead, 404, no such page"
+  })
+  void a_page_says_what_there_is_or_what_is_wrong(String path, int status, String text)
+      throws Exception {
+    HttpResponse<String> page = scene.get(path);
+
+    assertThat(page.body()).contains(text);
+    assertThat(page.statusCode()).isEqualTo(status);
+    assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())
+        .startsWith("default-src 'none'");
+  }
+
+  @Test
+  void the_api_gives_the_json_of_the_cli() throws Exception {
+    assertThat(scene.get("/api/events/whd_dead").body())
+        .isEqualTo(Views.json(new Events(scene.deployment).show("whd_dead")));
+    assertThat(scene.get("/api/messages/sms_1").body())
+        .isEqualTo(Views.json(new MessageLookup(scene.deployment).byId("sms_1").orElseThrow()));
+    assertThat(scene.get("/api/messages/sms_none").body()).isEqualTo("{\"error\":\"not_found\"}");
+  }
+
+  @Test
+  void a_long_list_goes_on_to_a_next_page_of_the_same_search() throws Exception {
+    assertThat(scene.get("/search?q=a%26b").body()).contains("/search?q=a%26b&amp;page=2");
+    assertThat(scene.get("/search?q=a%26b&page=2").body())
+        .containsOnlyOnce("href=\"/messages/sms_")
+        .doesNotContain("page=3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/", "/api/events/whd_dead"})
+  void a_foreign_host_or_a_tunnel_is_refused(String path) throws Exception {
+    try (Socket socket =
+        new Socket(InetAddress.getLoopbackAddress(), scene.stack.url().getPort())) {
+      String request = "GET " + path + " HTTP/1.0\r\nHost: localhost.example.com\r\n\r\n";
+      socket.getOutputStream().write(request.getBytes(UTF_8));
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+          .startsWith("HTTP/1.1 403");
+    }
+    assertThat(scene.call("GET", path, "X-Forwarded-For", "192.0.2.1").statusCode()).isEqualTo(403);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Origin, https://example.com",
+    "Origin, http://127.0.0.1:1",
+    "Origin, null",
+    "Sec-Fetch-Site, cross-site",
+    "Sec-Fetch-Site, same-site"
+  })
+  void a_post_from_another_site_redrives_nothing(String header, String value) throws Exception {
+    assertThat(scene.call("POST", "/redrive/whd_dead", header, value).statusCode()).isEqualTo(403);
+    assertThat(new Events(scene.deployment).show("whd_dead").status()).isEqualTo("dead");
+  }
+
+  @Test
+  void a_finished_event_is_not_redriven() throws Exception {
+    HttpResponse<String> page = scene.call("POST", "/redrive/whd_1");
+
+    assertThat(page.statusCode()).isEqualTo(409);
+    assertThat(page.body()).contains("whd_1 is done");
+  }
+
+  @Test
+  void the_overview_stands_when_bird_fails() throws Exception {
+    try (BirdSimulator bird = BirdSimulator.start(scene.clock, 1)) {
+      bird.throttle(path -> true);
+      scene
+          .deployment
+          .birdSecret()
+          .write(BirdAccount.of(bird.apiKey(), bird.url().toString(), null).toSecret());
+
+      assertThat(scene.get("/").body())
+          .contains("The endpoint could not be checked", "1 dead event", "/messages/sms_");
+    } finally {
+      scene.deployment.birdSecret().write("{}");
+    }
+  }
+
+  @Test
+  void the_overview_lists_messages_when_the_status_cannot_be_read() throws Exception {
+    deny("secretsmanager");
+
+    assertThat(scene.get("/").body()).contains("The status could not be read", "/messages/sms_");
+  }
+
+  @Test
+  void an_aws_error_is_explained_on_a_page_and_in_json() throws Exception {
+    deny("dynamodb");
+
+    assertThat(scene.get("/messages/sms_1").body()).contains("Check your credentials");
+    HttpResponse<String> json = scene.get("/api/messages/sms_1");
+    assertThat(json.statusCode()).isEqualTo(502);
+    assertThat(json.body()).contains("\"error\":\"aws\"");
+  }
+
+  private static void deny(String service) {
+    Interceptor denying =
+        call ->
+            call.service().equals(service)
+                ? Interceptor.answer(400, "{\"__type\":\"AccessDeniedException\"}")
+                : call.send();
+    scene.stack.servePages(
+        new ConsoleServer(
+            scene.deploymentOn(scene.servers.endpoints().aws().through(denying::wrap))));
+  }
+}
