@@ -1,6 +1,7 @@
 package dev.perch.internal.cli;
 
 import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.perch.internal.local.LocalServers;
 import dev.perch.internal.operations.Deployment;
@@ -11,8 +12,10 @@ import dev.perch.internal.storm.Storm;
 import dev.perch.internal.storm.Witness;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -21,10 +24,15 @@ import picocli.CommandLine.Option;
     name = "demo",
     description =
         "Send simulated Bird traffic through faults and an outage, and check every message.",
-    footer = {"  ./perch demo", "  ./perch demo --seed 7 --messages 2000 --json"})
+    footer = {
+      "  ./perch demo",
+      "  ./perch demo --serve",
+      "  ./perch demo --seed 7 --messages 2000 --json"
+    })
 final class DemoCommand extends PerchCommand {
   private static final int MOST_MESSAGES = 50_000;
   private static final int MOST_SHOWN = 20;
+  private static final int USUAL_PORT = 8080;
 
   @Option(
       names = "--seed",
@@ -37,6 +45,17 @@ final class DemoCommand extends PerchCommand {
       paramLabel = "N",
       description = "How many messages to send (default: 200; at most 50,000).")
   int messages = 200;
+
+  @Option(
+      names = "--serve",
+      description = "Stay up afterwards, to browse the result in the console.")
+  boolean serve;
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "With --serve, the port on 127.0.0.1 (default: 8080; 0 picks a free one).")
+  @Nullable Integer port;
 
   record Result(
       long seed,
@@ -51,12 +70,15 @@ final class DemoCommand extends PerchCommand {
       List<String> differences) {}
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, InterruptedException {
     if (atLeastOne("--messages", messages) > MOST_MESSAGES) {
       throw new IllegalArgumentException("--messages can be at most 50,000.");
     }
+    if (port != null && !serve) {
+      throw new IllegalArgumentException("--port goes with --serve.");
+    }
     try (LocalServers servers = LocalServers.start(null);
-        Storm storm = new Storm(servers, seed, 0)) {
+        Storm storm = new Storm(servers, seed, serve ? requireNonNullElse(port, USUAL_PORT) : 0)) {
       Audit audit = storm.run(messages, terminal()::progress);
       Result result =
           new Result(
@@ -78,8 +100,20 @@ final class DemoCommand extends PerchCommand {
                   .flatMap(found -> found.stream().limit(MOST_SHOWN))
                   .toList());
       print(result, () -> show(storm, result));
+      if (serve) {
+        serve(storm);
+      }
       return audit.differences().isEmpty() ? 0 : 1;
     }
+  }
+
+  private void serve(Storm storm) throws InterruptedException {
+    terminal().progress("Adding some earlier days, a dead event and an unreadable one to look at");
+    Showcase showcase = new Showcase(storm);
+    showcase.open(seed);
+    String url = storm.stack().url().toString();
+    print(Map.of("url", url), () -> terminal().line("ready " + url));
+    showcase.run();
   }
 
   private void show(Storm storm, Result result) {

@@ -31,6 +31,7 @@ import software.amazon.awssdk.core.exception.SdkException;
       ConnectionCommands.RotateSecret.class,
       ConnectionCommands.Disconnect.class,
       StatusCommand.class,
+      ConsoleCommand.class,
       MessageCommand.class,
       EventsCommand.class,
       CostsCommand.class,
