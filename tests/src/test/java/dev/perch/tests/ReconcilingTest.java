@@ -158,7 +158,11 @@ class ReconcilingTest {
 
     assertThat(bird.replays()).isEmpty();
     assertThat(bird.endpointStatus(rig.endpoint)).isEqualTo("paused");
-    assertThat(rig.metric("EndpointProblems")).containsExactly(1);
+    bird.throttle(request -> true);
+    assertThat(rig.functions.check()).isFalse();
+    assertThat(rig.metric("EndpointProblems"))
+        .as("a run that could not look clears no alarm")
+        .containsExactly(1);
     rig.assertMatchesBird(sent);
   }
 
@@ -230,6 +234,52 @@ class ReconcilingTest {
 
     assertThat(after(Duration.ofMinutes(15))).isTrue();
     assertThat(bird.requests()).noneMatch(request -> request.endsWith("429"));
+    rig.assertMatchesBird(sent);
+  }
+
+  @Test
+  void an_attempts_log_too_long_for_one_run_is_read_over_several() {
+    // Failures take no HTTP request, and an SMS that is retried twice leaves nine rows.
+    bird.receiverDown(true);
+    for (int i = 0; i < 40; i++) {
+      IntStream.range(0, 35).forEach(n -> bird.sms(TO));
+      bird.runFor(Duration.ofSeconds(5));
+    }
+    bird.runFor(Duration.ofMinutes(10));
+    Duration enoughFor120Calls = Duration.ofSeconds(40 + 70);
+    bird.rateLimits(120, 500, 60);
+    List<Boolean> runs = new ArrayList<>();
+
+    while (runs.size() < 6 && !runs.contains(true)) {
+      runs.add(rig.functions.check(enoughFor120Calls));
+      rig.clock.advance(Duration.ofMinutes(1));
+    }
+
+    assertThat(runs).startsWith(false).endsWith(true);
+    assertThat(
+            rig.perch("reconcile", "--dry-run", "--json")
+                .json()
+                .at("counts")
+                .count("failures_open"))
+        .isEqualTo(4200);
+  }
+
+  @Test
+  void recover_leaves_alone_what_happened_before_the_endpoint_existed() {
+    bird.drop(fact -> true);
+    String earlier = bird.sms(TO);
+    bird.runFor(Duration.ofDays(1));
+    String endpoint = bird.register(rig.stack.webhookUrl(), Rig.SECRET);
+    rig.deployment
+        .birdSecret()
+        .write(rig.deployment.birdAccount().orElseThrow().withEndpoint(endpoint).toSecret());
+    sent.add(bird.sms(TO));
+    bird.runFor(Duration.ofMinutes(1));
+
+    rig.perch("recover");
+    rig.settle();
+
+    assertThat(rig.message(earlier).isEmpty()).isTrue();
     rig.assertMatchesBird(sent);
   }
 
@@ -364,6 +414,12 @@ class ReconcilingTest {
       assertThat(later.message(old).timeline()).extracting(Entry::source).containsOnly("backfill");
       assertThat(later.witness.handled(old)).isEmpty();
       assertThat(later.perch("drift", "--json").json().items()).isEmpty();
+      later.perch("reconcile", "--since", "2d");
+      assertThat(later.witness.handled(old)).isEmpty();
+
+      later.perch("backfill", "--since", "2d", "--run-handlers");
+      later.settle();
+      assertThat(later.witness.handled(old)).hasSize(3);
     }
   }
 

@@ -21,7 +21,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** Checks Perch against Bird: the endpoint's health, failed deliveries, and then every message. */
@@ -56,7 +58,10 @@ public final class Check {
         .with("problems", report.endpointProblems())
         .with("notes", report.notes());
     line.with("messages", report.count(Count.MESSAGES_CHECKED));
-    line.metric(Metric.ENDPOINT_PROBLEMS, report.endpointProblems().size());
+    // A run that did not get to look must not clear the alarm.
+    if (report.isOff() || report.endpointStatus().isPresent()) {
+      line.metric(Metric.ENDPOINT_PROBLEMS, report.endpointProblems().size());
+    }
     line.metric(Metric.REPLAYS, report.count(Count.REPLAYS_REQUESTED)).emit();
     return report;
   }
@@ -124,17 +129,19 @@ public final class Check {
     }
     BirdHttp bird = new BirdHttp(account, run.pace());
     Messages messages = new Messages(bird);
-    Compare compare =
-        new Compare(
-            run,
-            messages,
-            new Repairer(run, messages, platform, dynamoDb, queue),
-            platform.inbox(dynamoDb),
-            settings,
-            clock);
+    Function<Instant, Compare> compareOwingFrom =
+        owedFrom ->
+            new Compare(
+                run,
+                messages,
+                new Repairer(run, messages, owedFrom, platform, dynamoDb, queue),
+                platform.inbox(dynamoDb),
+                settings,
+                clock);
     Instant since = run.scope().since();
     if (run.scope().isBackfill()) {
-      compare.since(requireNonNull(since));
+      boolean silent = run.scope().task() == Scope.Task.BACKFILL;
+      compareOwingFrom.apply(silent ? Instant.MAX : Instant.MIN).since(requireNonNull(since));
       return;
     }
 
@@ -149,6 +156,7 @@ public final class Check {
     Instant start =
         Times.max(
             run.progress().installedAt, endpoint == null ? Instant.EPOCH : endpoint.createdAt());
+    Compare compare = compareOwingFrom.apply(start);
     Runnable comparing =
         since == null ? () -> compare.onwardFrom(start) : () -> compare.since(since);
     if (endpoint == null) {
@@ -161,15 +169,20 @@ public final class Check {
     Replayer replayer =
         new Replayer(
             run, webhooks, endpoint, failures, settings.number("DailyReplayBudget"), clock);
-    Runnable replaying = () -> report.unlessBirdFails(replayer::replay);
-    // The attempts log cannot be filtered for failures, so reading it can use up every call.
-    boolean signsOfFailure =
-        since != null
-            || !endpoint.status().equals("active")
-            || run.progress().foundDrift
-            || replayer.knowsOfFailures();
-    (signsOfFailure ? List.of(replaying, comparing) : List.of(comparing, replaying))
-        .forEach(Runnable::run);
+    AtomicBoolean behind = new AtomicBoolean(true);
+    // The attempts log cannot be filtered for failures, so reading it can use up every call. It
+    // goes first only if there are signs of some, and then for half of the time.
+    if (since != null
+        || !endpoint.status().equals("active")
+        || run.progress().foundDrift
+        || replayer.knowsOfFailures()) {
+      behind.set(false);
+      report.unlessBirdFails(() -> behind.set(!replayer.replay(run.pace().halfway())));
+    }
+    comparing.run();
+    if (behind.get()) {
+      report.unlessBirdFails(() -> replayer.replay(Instant.MAX));
+    }
     replayer.confirm();
   }
 

@@ -1,6 +1,7 @@
 package dev.perch.internal.reconciler;
 
 import dev.perch.internal.core.Times;
+import dev.perch.internal.core.replay.ReplayPlanner;
 import dev.perch.internal.core.replay.ReplayWindow;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,6 +30,7 @@ public final class Progress {
   String leaseToken = "none";
   Instant leaseUntil = Instant.EPOCH;
   Instant attemptsReadTo;
+  Duration attemptsSlice = ReplayPlanner.REACH;
   @Nullable Instant quotaSpentAt;
   @Nullable Instant lastCompleteAt;
   @Nullable Instant lastWithoutKeyAt;

@@ -22,6 +22,7 @@ public final class ProgressStore {
   private static final String TOKEN = "token";
   private static final String UNTIL = "until";
   private static final String ATTEMPTS_READ_TO = "attemptsReadTo";
+  private static final String ATTEMPTS_SLICE = "attemptsSlice";
   private static final String QUOTA_SPENT_AT = "quotaSpentAt";
   private static final String COMPLETE_AT = "completeAt";
   private static final String WITHOUT_KEY_AT = "withoutKeyAt";
@@ -115,6 +116,7 @@ public final class ProgressStore {
         .text(TOKEN, progress.leaseToken)
         .millis(UNTIL, progress.leaseUntil)
         .millis(ATTEMPTS_READ_TO, progress.attemptsReadTo)
+        .number(ATTEMPTS_SLICE, progress.attemptsSlice.toSeconds())
         .millis(QUOTA_SPENT_AT, progress.quotaSpentAt)
         .millis(COMPLETE_AT, progress.lastCompleteAt)
         .millis(WITHOUT_KEY_AT, progress.lastWithoutKeyAt)
@@ -137,6 +139,7 @@ public final class ProgressStore {
     progress.leaseToken = item.text(TOKEN);
     progress.leaseUntil = item.time(UNTIL);
     progress.attemptsReadTo = item.time(ATTEMPTS_READ_TO);
+    progress.attemptsSlice = Duration.ofSeconds(item.number(ATTEMPTS_SLICE));
     progress.quotaSpentAt = item.timeOrNull(QUOTA_SPENT_AT);
     progress.lastCompleteAt = item.timeOrNull(COMPLETE_AT);
     progress.lastWithoutKeyAt = item.timeOrNull(WITHOUT_KEY_AT);

@@ -32,6 +32,7 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 final class Repairer {
   private final Run run;
   private final Messages messages;
+  private final Instant owedFrom;
   private final Inbox inbox;
   private final Ledger ledger;
   private final WakeQueue queue;
@@ -40,8 +41,15 @@ final class Repairer {
   private final Telemetry telemetry;
   private final Clock clock;
 
+  /** Handlers are owed every event from {@code owedFrom} on. */
   Repairer(
-      Run run, Messages messages, Platform platform, DynamoDbClient dynamoDb, WakeQueue queue) {
+      Run run,
+      Messages messages,
+      Instant owedFrom,
+      Platform platform,
+      DynamoDbClient dynamoDb,
+      WakeQueue queue) {
+    this.owedFrom = owedFrom;
     this.run = run;
     this.messages = messages;
     this.queue = queue;
@@ -73,7 +81,7 @@ final class Repairer {
       difference = new Difference(List.of(), Map.of(), Optional.empty(), drift, false);
     }
     repair(id, difference);
-    if (run.scope().equals(Scope.SCHEDULED)) {
+    if (!run.scope().dryRun()) {
       handOverBackfilled(ours);
     }
   }
@@ -113,12 +121,12 @@ final class Repairer {
   }
 
   /**
-   * A scheduled run sees only messages from after the installation. If a silent backfill got to one
-   * of their events before a webhook did, handlers are still owed it: it may be an opt-out.
+   * A silent backfill must not keep from handlers an event that they are owed: it may be an
+   * opt-out.
    */
   private void handOverBackfilled(LedgerMessage message) {
     message.timeline().stream()
-        .filter(entry -> entry.ownerId() == null)
+        .filter(entry -> entry.ownerId() == null && !entry.timestamp().isBefore(owedFrom))
         .flatMap(entry -> entry.rowIds().stream())
         .flatMap(id -> inbox.find(id).stream())
         .filter(row -> row.body() != null)

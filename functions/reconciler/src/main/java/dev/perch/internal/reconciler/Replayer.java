@@ -13,6 +13,7 @@ import dev.perch.internal.reconciler.Report.Count;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,9 +26,8 @@ import java.util.stream.Stream;
 /** Follows Bird's attempts log, and asks for replays of what Bird's own retries did not deliver. */
 final class Replayer {
   private static final Duration QUIET_FOR = Duration.ofHours(1);
-  // The log is read in slices, each whole or not at all, since a success is listed before its
-  // failures.
-  private static final Duration SLICE = Duration.ofMinutes(30);
+  private static final int MOST_IN_A_SLICE = 10_000;
+  private static final Duration SHORTEST_SLICE = Duration.ofSeconds(1);
   // An attempt is logged as pending until it has succeeded or failed.
   private static final Duration IN_FLIGHT = Duration.ofMinutes(1);
   private static final Duration POLL = Duration.ofSeconds(5);
@@ -59,18 +59,20 @@ final class Replayer {
     return failures.values().stream().map(planner::standing).anyMatch(Replayer::isOpen);
   }
 
-  void replay() {
+  /** Does nothing more, and returns false, if the log has not been read to its end by a time. */
+  boolean replay(Instant stopBy) {
     Instant since = run.scope().since();
-    run.say().accept("Reading Bird's attempts log");
+    Progress progress = run.progress();
     if (since != null) {
-      read(Times.max(since, reach()), clock.instant().plusMillis(1));
+      readFrom(Times.max(since, reach()));
     } else {
+      readTo = Stream.of(reach(), endpoint.createdAt()).reduce(progress.attemptsReadTo, Times::max);
       Instant end = clock.instant().minus(IN_FLIGHT);
-      Progress progress = run.progress();
-      progress.attemptsReadTo =
-          Stream.of(reach(), endpoint.createdAt()).reduce(progress.attemptsReadTo, Times::max);
-      while (progress.attemptsReadTo.isBefore(end)) {
-        read(progress.attemptsReadTo, Times.min(progress.attemptsReadTo.plus(SLICE), end));
+      while (readTo.isBefore(end)) {
+        if (clock.instant().isAfter(stopBy)) {
+          return false;
+        }
+        progress.attemptsSlice = readSlice(progress.attemptsSlice, end);
         progress.attemptsReadTo = readTo;
         run.save().run();
       }
@@ -87,12 +89,13 @@ final class Replayer {
       run.pace().pause(POLL);
       confirm();
     }
+    return true;
   }
 
   /** A 202 proves nothing; only later attempts do. A scheduled run leaves them to the next. */
   void confirm() {
     if (run.scope().since() != null && isAwaitingReplay()) {
-      read(readTo.minus(IN_FLIGHT), clock.instant().plusMillis(1));
+      readFrom(readTo.minus(IN_FLIGHT));
       tally();
     }
   }
@@ -103,22 +106,46 @@ final class Replayer {
         && run.report().count(Count.FAILURES_OPEN) > 0;
   }
 
-  private void read(Instant from, Instant to) {
+  private void readFrom(Instant start) {
+    Instant end = clock.instant().plusMillis(1);
+    readTo = start;
+    for (Duration slice = ReplayPlanner.REACH; readTo.isBefore(end); ) {
+      slice = readSlice(slice, end);
+    }
+  }
+
+  /**
+   * Reads on from {@code readTo}, and returns how long the next slice should be. A slice counts
+   * whole or not at all, because a success is listed before its failures. One that proves too
+   * crowded for a run's calls or memory is dropped, to be read again in shorter pieces.
+   */
+  private Duration readSlice(Duration length, Instant end) {
+    run.say().accept("Reading Bird's attempts log from " + readTo);
+    Instant to = Times.min(readTo.plus(length), end);
+    Duration actual = Duration.between(readTo, to);
+    int most = actual.compareTo(SHORTEST_SLICE) > 0 ? MOST_IN_A_SLICE : Integer.MAX_VALUE;
+    List<Webhooks.DeliveryAttempt> attempts = webhooks.attempts(endpoint.id(), readTo, to, most);
+    if (attempts.size() > most) {
+      return Times.max(actual.dividedBy(8).truncatedTo(ChronoUnit.SECONDS), SHORTEST_SLICE);
+    }
+    note(attempts);
+    readTo = to;
+    return attempts.size() < MOST_IN_A_SLICE / 4
+        ? Times.min(length.multipliedBy(2), ReplayPlanner.REACH)
+        : length;
+  }
+
+  private void note(List<Webhooks.DeliveryAttempt> attempts) {
     Map<String, FailedDelivery> seen = new HashMap<>();
     Set<String> delivered = new HashSet<>();
-    webhooks.forEachAttempt(
-        endpoint.id(),
-        from,
-        to,
-        attempt -> {
-          String id = Keys.bounded(attempt.eventId());
-          if (attempt.status().equals("delivered")) {
-            delivered.add(id);
-          } else if (attempt.status().equals("failed")) {
-            seen.merge(
-                id, new FailedDelivery(id, List.of(attempt.at()), false), FailedDelivery::merge);
-          }
-        });
+    for (Webhooks.DeliveryAttempt attempt : attempts) {
+      String id = Keys.bounded(attempt.eventId());
+      if (attempt.status().equals("delivered")) {
+        delivered.add(id);
+      } else if (attempt.status().equals("failed")) {
+        seen.merge(id, new FailedDelivery(id, List.of(attempt.at()), false), FailedDelivery::merge);
+      }
+    }
     failures.values().stream()
         .filter(known -> delivered.contains(known.eventId()))
         .forEach(known -> seen.putIfAbsent(known.eventId(), known));
@@ -132,7 +159,6 @@ final class Replayer {
       }
       failures.put(merged.eventId(), merged);
     }
-    readTo = to;
   }
 
   private void request(List<ReplayWindow> windows) {

@@ -61,6 +61,11 @@ public final class Pace {
     return new Pace(clock, sleep, Instant.MAX, 100, () -> {});
   }
 
+  /** Halfway from now to the deadline. */
+  public Instant halfway() {
+    return now().plusSeconds((deadline.getEpochSecond() - now().getEpochSecond()) / 2);
+  }
+
   /** Marks a point at which long work may stop. */
   public void checkpoint() {
     pause(Duration.ZERO);

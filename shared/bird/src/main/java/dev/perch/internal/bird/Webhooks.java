@@ -8,12 +8,13 @@ import dev.perch.internal.core.replay.ReplayWindow;
 import dev.perch.internal.core.signature.SigningSecret;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Bird's webhook management API. */
@@ -119,9 +120,12 @@ public final class Webhooks {
         "POST", path(id) + "/replay", Map.of("since", window.since(), "until", window.until()));
   }
 
-  /** Visits each attempt from one time up to, but not at, another; newest first. */
-  public void forEachAttempt(
-      String id, Instant from, Instant to, Consumer<DeliveryAttempt> visitor) {
+  /**
+   * The attempts from one time up to, but not at, another; newest first. It stops early once it has
+   * more than {@code most}.
+   */
+  public List<DeliveryAttempt> attempts(String id, Instant from, Instant to, int most) {
+    List<DeliveryAttempt> attempts = new ArrayList<>();
     // Both of Bird's bounds are exclusive, and its times are whole milliseconds.
     Instant after = from.truncatedTo(ChronoUnit.MILLIS).minusMillis(1);
     Instant before = to;
@@ -142,13 +146,14 @@ public final class Webhooks {
                 .orElseThrow(() -> BirdException.unexpected("an attempt has no time"));
         oldest = Times.min(oldest, at);
         if (ids.add(attemptId) && !previousPage.contains(attemptId)) {
-          visitor.accept(
+          attempts.add(
               new DeliveryAttempt(
                   row.word("event_id").orElse(attemptId), required(row, "status"), at));
         }
       }
-      if (page.hasCursors() ? page.next() == null : page.items().size() < PAGE) {
-        return;
+      boolean isLast = page.hasCursors() ? page.next() == null : page.items().size() < PAGE;
+      if (isLast || attempts.size() > most) {
+        return attempts;
       }
       cursor = page.next();
       if (!page.hasCursors()) {

@@ -163,11 +163,11 @@ class BirdClientTest {
     answer(200, sample("listSMSMessages"));
     answer(200, sample("listWebhookAttempts"));
     answer(200, "{\"data\":[],\"next_cursor\":null}");
-    List<Webhooks.DeliveryAttempt> attempts = new ArrayList<>();
 
     assertThat(webhooks.find("whk", "").orElseThrow().status()).isEqualTo("degraded");
     assertThat(new Messages(http).list(Channel.SMS, NOW, null, null).items()).hasSize(2);
-    webhooks.forEachAttempt("whk", NOW.minusSeconds(3600), NOW, attempts::add);
+    List<Webhooks.DeliveryAttempt> attempts =
+        webhooks.attempts("whk", NOW.minusSeconds(3600), NOW, 1000);
 
     assertThat(attempts)
         .extracting(Webhooks.DeliveryAttempt::status)
@@ -188,10 +188,8 @@ class BirdClientTest {
                 .collect(joining(",", "{\"data\":[", "]}"));
     answer(200, page.apply(IntStream.range(0, 100)));
     answer(200, page.apply(IntStream.range(98, 120)));
-    List<String> seen = new ArrayList<>();
 
-    webhooks.forEachAttempt(
-        "whk", NOW.minusSeconds(1), NOW, attempt -> seen.add(attempt.eventId()));
+    List<Webhooks.DeliveryAttempt> seen = webhooks.attempts("whk", NOW.minusSeconds(1), NOW, 1000);
 
     assertThat(seen).hasSize(120).doesNotHaveDuplicates();
     assertThat(requests.get(1).getRequestURI().getQuery())

@@ -3,6 +3,7 @@ package dev.perch.internal.core.compare;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.perch.api.Cost;
@@ -108,7 +109,16 @@ public record Comparison(
 
     List<String> drift = new ArrayList<>();
     if (!missing.isEmpty()) {
-      drift.add("missing " + String.join(", ", missing));
+      drift.add(
+          missing.stream()
+              .distinct()
+              .map(
+                  type ->
+                      type
+                          + (Collections.frequency(missing, type) > 1
+                              ? " x" + Collections.frequency(missing, type)
+                              : ""))
+              .collect(joining(", ", "missing ", "")));
     }
     // WhatsApp's events carry no cost, and an unsubscribed SMS event may have carried it.
     if (bird.channel() == Channel.SMS && subscription.includesAllOf(Channel.SMS)) {
