@@ -202,6 +202,19 @@ class HandingOverTest {
   }
 
   @Test
+  void a_stuck_handler_does_not_keep_the_event_from_those_after_it() throws IOException {
+    rig = new Rig("RetryFor=1s", "HandlerTimeout=1s");
+    CompletableFuture<Void> over = new CompletableFuture<>();
+    rig.deployWith(handler("stuck", event -> over.join()), handler("after", event -> {}));
+    rig.deliver("m", "sms.accepted");
+
+    rig.settle();
+    over.complete(null);
+
+    assertThat(rig.row("m/sms.accepted").attempts().finished()).containsExactly("after", "witness");
+  }
+
+  @Test
   void a_backlog_a_stopped_worker_and_repeated_wake_ups_use_up_no_attempts() throws IOException {
     rig = new Rig("RetryFor=0");
     rig.deliver("m", "sms.delivered");

@@ -1,5 +1,6 @@
 package dev.perch.internal.worker;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -92,7 +93,11 @@ final class Handlers {
   Outcome run(Event event, Attempts attempts, Invocation invocation) throws InterruptedException {
     Set<String> finished = new TreeSet<>();
     Map<String, Throwable> failures = new TreeMap<>();
-    for (var entry : byName.entrySet()) {
+    // Those that failed go last, since one that is stuck again would end the attempt.
+    for (var entry :
+        byName.entrySet().stream()
+            .sorted(comparing(handler -> attempts.failed().contains(handler.getKey())))
+            .toList()) {
       String name = entry.getKey();
       if (!attempts.isOwedTo(name)) {
         continue;
