@@ -96,9 +96,9 @@ Parameters:
     AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731]
   WarmWriteUnits:
     Type: Number
-    Default: 0
-    MinValue: 0
-    Description: Writes a second that each table and index takes at once. 0 keeps DynamoDB's 4,000; more is billed once and cannot be lowered.
+    Default: 4000
+    MinValue: 4000
+    Description: Writes a second that each table and index takes at once. More than DynamoDB's own 4,000 is billed once and cannot be lowered.
   AlarmEmail:
     Type: String
     Default: ""
@@ -111,7 +111,7 @@ Conditions:
   HasSubnets: !Not [!Equals [!Join ["", !Ref WorkerSubnetIds], ""]]
   HasWorkerPolicy: !Not [!Equals [!Ref WorkerPolicyArn, ""]]
   HasWorkerSecret: !Not [!Equals [!Ref WorkerSecretArn, ""]]
-  IsWarmed: !Not [!Equals [!Ref WarmWriteUnits, "0"]]
+  IsWarmed: !Not [!Equals [!Ref WarmWriteUnits, "4000"]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Globals:
@@ -135,7 +135,7 @@ Resources:
 
   InboxTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: RetainExceptOnCreate
+    DeletionPolicy: Retain
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -158,7 +158,7 @@ Resources:
 
   LedgerTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: RetainExceptOnCreate
+    DeletionPolicy: Retain
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -198,7 +198,7 @@ Resources:
   OptOutTable:
     Type: AWS::DynamoDB::Table
     Condition: HasExample
-    DeletionPolicy: RetainExceptOnCreate
+    DeletionPolicy: Retain
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
