@@ -316,6 +316,41 @@ class OperatingTest {
   }
 
   @Test
+  void an_email_erased_while_it_is_scheduled_stays_erased_when_it_is_sent() {
+    rig.deliver("m", "email.scheduled");
+    rig.drain();
+    succeeds("erase", "--message", "m", "--yes");
+
+    rig.deliver("m", "email.accepted");
+    rig.drain();
+
+    assertThat(rig.message("m").status()).contains("accepted");
+    assertThat(everythingStored()).doesNotContain("ana@");
+  }
+
+  @Test
+  void erase_says_when_it_found_nothing_and_a_scan_finds_what_is_not_indexed() {
+    rig.post(
+        "receipt",
+        Payloads.with(
+            Payloads.about("group", "whatsapp.delivered"),
+            "recipient",
+            "{\"phone_number\":\"" + TO + "\"}"));
+    rig.post("junk", "broken, about " + TO);
+    rig.settle();
+    succeeds("events", "dismiss", "junk", "--yes");
+    assertThat(rig.perch("erase", "--to", "(555) 010-0077", "--yes", "--scan").err())
+        .contains("country code");
+    assertThat(rig.perch("erase", "--to", "+15550100001", "--yes", "--scan").code())
+        .as("the sender")
+        .isEqualTo(1);
+
+    assertThat(succeeds("erase", "--to", TO, "--yes", "--scan").out()).contains("2 events");
+
+    assertThat(everythingStored()).doesNotContain(TO);
+  }
+
+  @Test
   void erasing_an_event_in_mid_line_does_not_block_its_subject() {
     rig.deliver("m", "sms.sent");
     rig.drain();

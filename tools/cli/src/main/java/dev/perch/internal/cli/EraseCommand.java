@@ -34,6 +34,12 @@ final class EraseCommand extends StackCommand {
       description = "Do not ask first.")
   boolean yes;
 
+  @Option(
+      names = "--scan",
+      description =
+          "With --to, also read the whole inbox for events that are not indexed by the address.")
+  boolean scan;
+
   @Override
   public Integer call() throws IOException {
     if ((address == null) == (message == null)) {
@@ -49,7 +55,7 @@ final class EraseCommand extends StackCommand {
     }
     terminal().progress("Erasing");
     Erasure.Erased erased =
-        address != null ? erasure.address(address) : erasure.message(requireNonNull(message));
+        address != null ? erasure.address(address, scan) : erasure.message(requireNonNull(message));
     print(
         erased,
         () ->

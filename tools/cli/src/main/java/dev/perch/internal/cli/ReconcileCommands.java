@@ -1,9 +1,6 @@
 package dev.perch.internal.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.perch.internal.core.Times;
-import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.Reconciliation;
 import dev.perch.internal.reconciler.Scope;
 import java.io.IOException;
@@ -109,7 +106,8 @@ final class ReconcileCommands {
         names = "--since",
         paramLabel = "TIME",
         description =
-            "When the trouble began (default: 10 days ago, or the installation): " + When.HELP)
+            "When the trouble began (default: 10 days ago, or when Perch was connected): "
+                + When.HELP)
     @Nullable String since;
 
     @Option(
@@ -120,15 +118,8 @@ final class ReconcileCommands {
 
     @Override
     public Integer call() throws IOException {
-      Duration replayWait = Times.parseDuration(wait);
-      Deployment deployment = deployment();
-      // Bird pauses an endpoint after about five days of failure, and it may be days before anyone
-      // acts.
-      Instant usual =
-          Times.max(now().minus(Duration.ofDays(10)), deployment.progress().installedAt());
-      Scope scope =
-          scope(Scope.Task.RECONCILE, requireNonNullElse(since, usual.toString()), replayWait);
-      return report(Reconciliation.recover(deployment, scope, terminal()::progress));
+      Scope scope = scope(Scope.Task.RECONCILE, since, Times.parseDuration(wait));
+      return report(Reconciliation.recover(deployment(), scope, terminal()::progress));
     }
   }
 

@@ -4,14 +4,14 @@ import dev.perch.internal.aws.inbox.Row;
 import dev.perch.internal.aws.inbox.Status;
 import dev.perch.internal.aws.ledger.Ledger;
 import dev.perch.internal.core.event.Addresses;
+import dev.perch.internal.core.event.BirdEvent;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.state.Head;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -29,50 +29,74 @@ public final class Erasure {
     ledger = deployment.ledger();
   }
 
-  /** For an email with several recipients, only this person's part. */
-  public Erased address(String typed) {
+  /**
+   * For an email with several recipients, only this person's part.
+   *
+   * @param scan also read every finished row, for those that are not indexed under this address
+   */
+  public Erased address(String typed, boolean scan) {
     String address = Addresses.normalise(typed);
     if (address.length() < 3) {
       throw new Refusal("'" + typed + "' is not an email address or a phone number.");
     }
     ledger.markErased(address);
-    Pattern mention =
-        Pattern.compile(
-            "(?<![\\w.+-])" + Pattern.quote(address) + "(?![\\w.-])", Pattern.CASE_INSENSITIVE);
-    return erase(
-        ledger.reader().byAddress(address).toList(),
-        row ->
-            row.event()
-                .map(event -> event.address().filter(address::equals).isPresent())
-                .orElseGet(() -> mention.matcher(EventView.of(row, true).bodyText()).find()));
+    Set<Subject> subjects = new LinkedHashSet<>();
+    Set<String> stripped = new HashSet<>();
+    // The inbox before the index, or a row that the worker finished in between would be in neither.
+    (scan ? deployment.inbox().scan() : unfinished())
+        .filter(row -> row.body() != null && concerns(row, address))
+        .forEach(
+            row -> {
+              row.event()
+                  .filter(event -> event.address().filter(address::equals).isPresent())
+                  .ifPresent(event -> subjects.add(event.subject()));
+              strip(row.id(), stripped);
+            });
+    ledger.reader().byAddress(address).forEach(subjects::add);
+    if (subjects.isEmpty() && stripped.isEmpty()) {
+      throw new Refusal(
+          "Nothing is stored about "
+              + address
+              + ". Check the spelling; a phone number needs its country code.");
+    }
+    return erase(subjects, stripped);
   }
 
   public Erased message(String typed) {
     String id =
         new MessageLookup(deployment).byId(typed).map(MessageView::id).orElse(typed.strip());
-    List<Subject> subjects =
-        new ArrayList<>(ledger.reader().message(id).heads().stream().map(Head::subject).toList());
-    Predicate<Row> ofMessage =
-        row -> Events.subjectOf(row).filter(subject -> subject.messageId().equals(id)).isPresent();
-    if (subjects.isEmpty() && unfinished().noneMatch(ofMessage)) {
-      throw new Refusal("There is no message " + id + ".");
-    }
-    // The message's own head is what keeps Compare away from all of it.
-    subjects.add(Subject.of(id));
-    return erase(subjects, ofMessage);
-  }
-
-  /** Unfinished rows are searched too, since the ledger may not know of them yet. */
-  private Erased erase(List<Subject> known, Predicate<Row> concerns) {
-    Set<Subject> subjects = new LinkedHashSet<>(known);
     Set<String> stripped = new HashSet<>();
     unfinished()
-        .filter(concerns)
-        .forEach(
-            row -> {
-              Events.subjectOf(row).ifPresent(subjects::add);
-              strip(row.id(), stripped);
-            });
+        .filter(
+            row ->
+                Events.subjectOf(row).filter(subject -> subject.messageId().equals(id)).isPresent())
+        .forEach(row -> strip(row.id(), stripped));
+    List<Head> heads = ledger.reader().message(id).heads();
+    if (heads.isEmpty() && stripped.isEmpty()) {
+      throw new Refusal("There is no message " + id + ".");
+    }
+    // The message's own head is what keeps Compare, and recipients yet to be heard of, away.
+    Set<Subject> subjects = new LinkedHashSet<>(Set.of(Subject.of(id)));
+    heads.forEach(head -> subjects.add(head.subject()));
+    return erase(subjects, stripped);
+  }
+
+  /** A readable event is not searched whole, since it also names the sender. */
+  private static boolean concerns(Row row, String address) {
+    BirdEvent event = row.event().orElse(null);
+    if (event == null) {
+      Pattern mention =
+          Pattern.compile(
+              "(?<![\\w.+-])" + Pattern.quote(address) + "(?![\\w.-])", Pattern.CASE_INSENSITIVE);
+      return mention.matcher(EventView.of(row, true).bodyText()).find();
+    }
+    Stream<Optional<String>> others =
+        Stream.of(event.data().word("recipient", "phone_number"), event.data().word("to", "email"));
+    return event.address().filter(address::equals).isPresent()
+        || others.flatMap(Optional::stream).map(Addresses::normalise).anyMatch(address::equals);
+  }
+
+  private Erased erase(Set<Subject> subjects, Set<String> stripped) {
     for (Subject subject : subjects) {
       // Rows first: once the head has lost its address, a second try could not find them.
       stripRows(subject, stripped);

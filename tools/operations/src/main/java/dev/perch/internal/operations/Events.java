@@ -58,8 +58,12 @@ public final class Events {
               + row.status().shown()
               + ". Only a dead or unreadable event can be dismissed.");
     }
-    return EventView.of(
-        deployment.inbox().save(row, row.done(deployment.now())).orElse(row), false);
+    boolean erased =
+        subjectOf(row)
+            .filter(subject -> deployment.ledger().head(subject).state().erased())
+            .isPresent();
+    Row ended = erased ? row.erased(deployment.now()) : row.done(deployment.now());
+    return EventView.of(deployment.inbox().save(row, ended).orElse(row), false);
   }
 
   /** Only {@code done} rows are outside the index, and cost a scan. */

@@ -1,11 +1,12 @@
 package dev.perch.internal.operations;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.inbox.Status;
 import dev.perch.internal.bird.BirdAccount;
 import dev.perch.internal.bird.Webhooks;
+import dev.perch.internal.core.Times;
 import dev.perch.internal.core.replay.ReplayPlanner;
 import dev.perch.internal.reconciler.Check;
 import dev.perch.internal.reconciler.Report;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,11 +78,19 @@ public record Reconciliation(
   }
 
   /** The whole incident procedure: test the receiver, reactivate, replay, compare and confirm. */
-  public static Reconciliation recover(Deployment deployment, Scope scope, Consumer<String> say) {
+  public static Reconciliation recover(Deployment deployment, Scope asked, Consumer<String> say) {
     Connection connection = new Connection(deployment, say);
     BirdAccount account = connection.account();
     Webhooks bird = deployment.webhooks(account);
     Webhooks.Endpoint endpoint = connection.endpoint(bird, account);
+    // Bird pauses an endpoint after about five days of failure, and it may be days before anyone
+    // acts.
+    Instant usual =
+        Stream.of(deployment.progress().installedAt(), endpoint.createdAt())
+            .reduce(deployment.now().minus(Duration.ofDays(10)), Times::max);
+    Instant since = requireNonNullElse(asked.since(), usual);
+    Scope scope =
+        new Scope(asked.task(), since, asked.replayWait(), asked.everyTimeline(), asked.dryRun());
     List<String> notes = new ArrayList<>();
     if (!scope.dryRun()) {
       say.accept("Testing the receiver");
@@ -110,7 +120,7 @@ public record Reconciliation(
           Views.count(open, "failed event")
               + " had not been redelivered by the end. The reconciler keeps following them.");
     }
-    if (requireNonNull(scope.since()).isBefore(deployment.now().minus(ReplayPlanner.REACH))) {
+    if (since.isBefore(deployment.now().minus(ReplayPlanner.REACH))) {
       notes.add(
           "Bird replays only the last 3 days. From before that, only message events could come back.");
     }

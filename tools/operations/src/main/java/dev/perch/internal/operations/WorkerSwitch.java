@@ -1,9 +1,14 @@
 package dev.perch.internal.operations;
 
+import java.time.Duration;
+import java.util.function.Consumer;
 import software.amazon.awssdk.services.lambda.LambdaClient;
 
 /** Pauses and resumes the worker through its event source mapping. Receiving goes on regardless. */
 public final class WorkerSwitch {
+  private static final int PATIENCE_SECONDS = 120;
+
+  private final Consumer<Duration> sleep;
   private final LambdaClient lambda;
   private final String mappingId;
 
@@ -13,16 +18,25 @@ public final class WorkerSwitch {
             .platform()
             .aws()
             .client(LambdaClient.SERVICE_METADATA_ID, LambdaClient.builder());
+    sleep = deployment.platform().sleep();
     mappingId = deployment.settings().text("WorkerEventSourceId");
   }
 
   public boolean isPaused() {
-    return lambda.getEventSourceMapping(get -> get.uuid(mappingId)).state().startsWith("Disabl");
+    return state().startsWith("Disabl");
   }
 
   public void setPaused(boolean paused) {
+    // Lambda refuses a change while it is still carrying out the last one.
+    for (int i = 0; i < PATIENCE_SECONDS && state().endsWith("ing"); i++) {
+      sleep.accept(Duration.ofSeconds(1));
+    }
     if (isPaused() != paused) {
       lambda.updateEventSourceMapping(update -> update.uuid(mappingId).enabled(!paused));
     }
+  }
+
+  private String state() {
+    return lambda.getEventSourceMapping(get -> get.uuid(mappingId)).state();
   }
 }

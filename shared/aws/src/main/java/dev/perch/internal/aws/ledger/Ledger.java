@@ -11,6 +11,7 @@ import dev.perch.internal.core.event.Occurrence;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.Head;
+import dev.perch.internal.core.state.SubjectState;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,7 +59,17 @@ public final class Ledger {
   }
 
   public Head head(Subject subject) {
-    return table.get(LedgerKeys.head(subject)).map(HeadFormat::read).orElse(Head.empty(subject));
+    return table
+        .get(LedgerKeys.head(subject))
+        .map(HeadFormat::read)
+        .orElseGet(() -> firstHead(subject));
+  }
+
+  /** An email can be erased before its recipients are heard of. */
+  private Head firstHead(Subject subject) {
+    boolean erased =
+        !subject.part().isEmpty() && head(Subject.of(subject.messageId())).state().erased();
+    return Head.empty(subject).with(erased ? SubjectState.EMPTY.erase() : SubjectState.EMPTY);
   }
 
   /**
