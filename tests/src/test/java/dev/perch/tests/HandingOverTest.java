@@ -1,12 +1,11 @@
 package dev.perch.tests;
 
+import static dev.perch.tests.TestHandlers.handler;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.example.handlers.OptOutLog;
-import dev.perch.api.Event;
-import dev.perch.api.Handler;
 import dev.perch.internal.aws.inbox.Status;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.local.LocalStack;
@@ -24,8 +23,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** P5 and P6, against the real servers. */
 class HandingOverTest {
@@ -33,26 +30,6 @@ class HandingOverTest {
       List.of("sms.accepted", "sms.sent", "sms.delivered");
 
   @AutoClose private Rig rig;
-
-  private static Handler handler(String name, Witness.Behaviour behaviour) {
-    return new Handler() {
-      @Override
-      public String name() {
-        return name;
-      }
-
-      @Override
-      public void handle(Event event) throws Exception {
-        behaviour.on(event);
-      }
-    };
-  }
-
-  private static void failIf(boolean condition) throws IOException {
-    if (condition) {
-      throw new IOException("downstream is down");
-    }
-  }
 
   @Test
   @Tag("races")
@@ -115,106 +92,6 @@ class HandingOverTest {
   }
 
   @Test
-  void a_downstream_that_is_down_for_six_hours_gets_everything_afterwards_in_order()
-      throws IOException {
-    rig = new Rig();
-    Instant back = rig.clock.instant().plus(Duration.ofHours(6));
-    rig.witness.behave(event -> failIf(rig.clock.instant().isBefore(back)));
-    rig.deliver("m", "sms.delivered", "sms.accepted", "sms.sent");
-    rig.drain();
-    assertThat(rig.row("m/sms.accepted").dueAt()).isBefore(rig.clock.instant().plusSeconds(10));
-
-    rig.settle(Duration.ofHours(7));
-
-    assertThat(rig.witness.handled("m"))
-        .allMatch(run -> !run.late() && run.missing().isEmpty())
-        .extracting(Witness.Handled::type)
-        .isEqualTo(LIFECYCLE);
-    assertThat(rig.witness.handled("m").get(0).attempt()).isBetween(20, 45);
-    assertThat(rig.metric("DeadEvents")).containsOnly(0);
-    assertThat(rig.metric("OverdueAge")).allMatch(seconds -> seconds < 900);
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {"throws", "overflows", "hangs", "ignores interruption", "kills its worker"})
-  void a_poison_event_dies_alone_and_finishes_after_a_fix_and_a_redrive(String how)
-      throws Exception {
-    rig = new Rig("RetryFor=5s", "HandlerTimeout=1s");
-    CompletableFuture<Void> fixed = new CompletableFuture<>();
-    AtomicBoolean killed = new AtomicBoolean();
-    rig.failCalls(LocalStack.WORKER, call -> killed.get());
-    rig.intercept(
-        LocalStack.RECONCILER,
-        call -> {
-          // By the next sweep, Lambda has started another worker.
-          killed.set(false);
-          return call.send();
-        });
-    rig.deployWith(
-        handler(
-            "poisoned",
-            event -> {
-              if (event.messageId().equals("bad") && !fixed.isDone()) {
-                switch (how) {
-                  case "throws" -> failIf(true);
-                  case "overflows" -> throw new StackOverflowError();
-                  case "hangs" -> fixed.get();
-                  case "ignores interruption" -> fixed.join();
-                  default -> killed.set(true);
-                }
-              }
-            }));
-    List<String> others = List.of("a", "b", "c");
-    Stream.of("a", "bad", "b", "c").forEach(id -> rig.deliver(id, "sms.accepted"));
-
-    rig.settle();
-
-    assertThat(rig.row("bad/sms.accepted").status()).isEqualTo(Status.DEAD);
-    assertThat(rig.row("bad/sms.accepted").attempts().count()).isEqualTo(3);
-    assertThat(others)
-        .allSatisfy(
-            id -> assertThat(rig.row(id + "/sms.accepted").status()).isEqualTo(Status.DONE));
-    assertThat(rig.halts).isEqualTo(how.equals("ignores interruption") ? 3 : 0);
-    assertThat(rig.deadLetters()).isZero();
-
-    fixed.complete(null);
-    rig.clock.advance(Duration.ofDays(2));
-    assertThat(rig.perch("redrive", "--status", "dead").out()).contains("1 event redriven");
-    rig.settle();
-    assertThat(rig.row("bad/sms.accepted").status()).isEqualTo(Status.DONE);
-    assertThat(rig.row("bad/sms.accepted").attempts().finished()).contains("poisoned");
-  }
-
-  @Test
-  void a_retry_runs_only_the_handlers_that_have_not_finished() throws IOException {
-    rig = new Rig();
-    List<String> runs = new CopyOnWriteArrayList<>();
-    rig.deployWith(
-        handler(
-            "flaky", event -> failIf(runs.add("flaky " + event.attempt()) && event.attempt() < 3)),
-        handler("steady", event -> runs.add("steady " + event.attempt())));
-    rig.deliver("m", "sms.accepted");
-
-    rig.settle();
-
-    assertThat(runs).containsExactly("flaky 1", "steady 1", "flaky 2", "flaky 3");
-  }
-
-  @Test
-  void a_stuck_handler_does_not_keep_the_event_from_those_after_it() throws IOException {
-    rig = new Rig("RetryFor=1s", "HandlerTimeout=1s");
-    CompletableFuture<Void> over = new CompletableFuture<>();
-    rig.deployWith(handler("stuck", event -> over.join()), handler("after", event -> {}));
-    rig.deliver("m", "sms.accepted");
-
-    rig.settle();
-    over.complete(null);
-
-    assertThat(rig.row("m/sms.accepted").attempts().finished()).containsExactly("after", "witness");
-  }
-
-  @Test
   void a_backlog_a_stopped_worker_and_repeated_wake_ups_use_up_no_attempts() throws IOException {
     rig = new Rig("RetryFor=0");
     rig.deliver("m", "sms.delivered");
@@ -265,29 +142,6 @@ class HandingOverTest {
     Stream.of("m/sms.sent", "m/sms.accepted", "m/sms.delivered").forEach(rig::work);
 
     assertThat(rig.witness.types("m")).isEqualTo(LIFECYCLE);
-  }
-
-  @Test
-  void the_lease_of_a_worker_that_died_is_taken_over_when_it_ends_and_not_before()
-      throws IOException {
-    rig = new Rig();
-    rig.deliver("m", "sms.accepted");
-    rig.witness.behave(event -> rig.failCalls(LocalStack.WORKER, call -> true));
-    rig.drain();
-    rig.witness.behave(event -> {});
-    rig.stopIntercepting();
-    rig.deliver("m", "sms.sent");
-    rig.clock.advance(Duration.ofSeconds(120));
-    rig.work("m/sms.accepted", "m/sms.sent");
-    assertThat(rig.witness.types("m")).containsExactly("sms.accepted");
-
-    rig.settle();
-
-    assertThat(rig.witness.handled("m"))
-        .extracting(Witness.Handled::type, Witness.Handled::attempt)
-        .containsExactly(tuple("sms.accepted", 1), tuple("sms.accepted", 2), tuple("sms.sent", 1));
-    assertThat(rig.witness.handled("m").get(0).key())
-        .isEqualTo(rig.witness.handled("m").get(1).key());
   }
 
   @Test

@@ -1,6 +1,5 @@
 package dev.perch.tests;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,7 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,30 +39,8 @@ class OperatingTest {
     rig = new Rig();
   }
 
-  private Rig.Ran succeeds(String... args) {
-    Rig.Ran ran = rig.perch(args);
-    assertThat(ran.code()).as(ran.out() + ran.err()).isZero();
-    return ran;
-  }
-
   private static List<String> column(Json rows, String name) {
     return rows.items().stream().map(row -> row.text(name).orElse("")).toList();
-  }
-
-  private String everythingStored() {
-    return Stream.of("InboxTable", "LedgerTable")
-        .flatMap(
-            table ->
-                rig
-                    .stack
-                    .endpoints()
-                    .aws()
-                    .dynamoDb()
-                    .scanPaginator(scan -> scan.tableName(rig.stack.settings().text(table)))
-                    .items()
-                    .stream())
-        .map(item -> item + (item.containsKey("body") ? item.get("body").b().asUtf8String() : ""))
-        .collect(joining("\n"));
   }
 
   @Test
@@ -75,36 +51,36 @@ class OperatingTest {
     assertThat(rig.perch("connect").err()).contains("BIRD_API_KEY");
     rig.environment.put("BIRD_API_KEY", bird.apiKey() + "\n");
 
-    succeeds("connect", "--bird-url", bird.url().toString());
-    assertThat(succeeds("connect", "--json").json().isTrue("created")).isFalse();
+    rig.succeeds("connect", "--bird-url", bird.url().toString());
+    assertThat(rig.succeeds("connect", "--json").json().isTrue("created")).isFalse();
     assertThat(bird.secrets(bird.endpointIds().get(0))).hasSize(1);
 
     List<String> sent = new ArrayList<>(bird.traffic(10));
     bird.runFor(Duration.ofSeconds(30));
-    succeeds("rotate-secret");
+    rig.succeeds("rotate-secret");
     bird.runFor(Duration.ofHours(26));
     sent.add(bird.sms(TO));
     bird.runFor(Duration.ofMinutes(1));
     rig.settle();
     assertThat(rig.metric("Refused")).isEmpty();
     assertThat(rig.deployment.signingSecrets()).hasSize(1);
-    succeeds("reconcile");
-    assertThat(succeeds("status").out()).contains("Nothing needs you");
+    rig.succeeds("reconcile");
+    assertThat(rig.succeeds("status").out()).contains("Nothing needs you");
 
     bird.receiverDown(true);
     sent.addAll(bird.traffic(10));
     bird.runFor(Duration.ofHours(3));
     assertThat(rig.perch("status").code()).isEqualTo(1);
     bird.receiverDown(false);
-    succeeds("recover");
+    rig.succeeds("recover");
     rig.settle();
-    succeeds("reconcile");
-    succeeds("status");
+    rig.succeeds("reconcile");
+    rig.succeeds("status");
     rig.assertMatchesBird(sent);
 
     assertThat(rig.perch("disconnect").err()).contains("--yes");
     assertThat(bird.endpointIds()).hasSize(1);
-    succeeds("disconnect", "--yes");
+    rig.succeeds("disconnect", "--yes");
     assertThat(bird.endpointIds()).isEmpty();
     assertThat(rig.deployment.birdAccount()).isEmpty();
     assertThat(String.join("", rig.logs)).doesNotContain(bird.apiKey());
@@ -141,7 +117,7 @@ class OperatingTest {
     assertThat(rig.perch("connect").err()).contains("401", "Check the API key");
 
     rig.environment.clear();
-    succeeds("connect");
+    rig.succeeds("connect");
 
     assertThat(bird.secrets(rig.endpoint))
         .contains(rig.deployment.signingSecrets().get(0).reveal());
@@ -149,7 +125,7 @@ class OperatingTest {
 
   @Test
   void a_paused_worker_leaves_receiving_alone_and_status_says_so() {
-    succeeds("pause");
+    rig.succeeds("pause");
     rig.deliver("m", "sms.accepted");
     rig.drain();
     rig.clock.advance(Duration.ofMinutes(20));
@@ -157,9 +133,9 @@ class OperatingTest {
     Rig.Ran status = rig.perch("status");
     assertThat(status.code()).isEqualTo(1);
     assertThat(status.out()).contains("1, the oldest for 20 min", "Run ./perch resume");
-    succeeds("resume");
+    rig.succeeds("resume");
     rig.drain();
-    assertThat(succeeds("status", "--json").json().count("backlog")).isZero();
+    assertThat(rig.succeeds("status", "--json").json().count("backlog")).isZero();
     assertThat(rig.witness.handled("m")).hasSize(1);
   }
 
@@ -170,25 +146,26 @@ class OperatingTest {
     rig.post("junk", "\u001b[2J\u009b\u202e not JSON");
     rig.drain();
 
-    assertThat(column(succeeds("events", "list", "--json").json(), "id"))
+    assertThat(column(rig.succeeds("events", "list", "--json").json(), "id"))
         .hasSize(3)
         .startsWith("junk");
     assertThat(
-            column(succeeds("events", "list", "--status", "Held, DEAD", "--json").json(), "type"))
+            column(
+                rig.succeeds("events", "list", "--status", "Held, DEAD", "--json").json(), "type"))
         .containsExactly("email.opened");
-    assertThat(succeeds("events", "list", "--type", "sms.*", "--until", "2026-11-02").out())
+    assertThat(rig.succeeds("events", "list", "--type", "sms.*", "--until", "2026-11-02").out())
         .contains("No event matches");
-    assertThat(succeeds("events", "show", "junk").out())
+    assertThat(rig.succeeds("events", "show", "junk").out())
         .contains("not a JSON object", "\\u001b[2J\\u009b\\u202e not JSON")
         .doesNotContain("\u001b");
     assertThat(rig.perch("status").out()).contains("1 unreadable event");
 
-    succeeds("redrive", "junk");
+    rig.succeeds("redrive", "junk");
     rig.drain();
     assertThat(rig.row("junk").status()).isEqualTo(Status.UNREADABLE);
     assertThat(rig.perch("events", "dismiss", "m/sms.accepted", "--yes").code()).isEqualTo(1);
-    succeeds("events", "dismiss", "junk", "--yes");
-    succeeds("status");
+    rig.succeeds("events", "dismiss", "junk", "--yes");
+    rig.succeeds("status");
   }
 
   @Test
@@ -209,13 +186,14 @@ class OperatingTest {
         };
     Aws aws = rig.stack.endpoints().aws().through(noting::wrap);
 
-    assertThat(succeeds("message", " SMS_A ").out())
+    assertThat(rig.succeeds("message", " SMS_A ").out())
         .contains("accepted", "0.00650 USD", "transaction_amount");
-    assertThat(column(succeeds("message", "--to", "+1 (555) 010-0077", "--json").json(), "id"))
+    assertThat(column(rig.succeeds("message", "--to", "+1 (555) 010-0077", "--json").json(), "id"))
         .containsExactly("sms_a");
-    assertThat(column(succeeds("message", "--to", "BEN@Example.com", "--json").json(), "status"))
+    assertThat(
+            column(rig.succeeds("message", "--to", "BEN@Example.com", "--json").json(), "status"))
         .containsExactly("partial_failure");
-    assertThat(column(succeeds("message", "--reference", "Order 7", "--json").json(), "id"))
+    assertThat(column(rig.succeeds("message", "--reference", "Order 7", "--json").json(), "id"))
         .containsExactly("sms_a");
     assertThat(
             List.of(
@@ -255,7 +233,7 @@ class OperatingTest {
     rig.drain();
 
     Json byDay =
-        succeeds("costs", "--since", "2026-11-02", "--until", "2026-11-03", "--json").json();
+        rig.succeeds("costs", "--since", "2026-11-02", "--until", "2026-11-03", "--json").json();
     assertThat(Json.write(byDay.at("totals")))
         .isEqualTo(
             """
@@ -266,102 +244,14 @@ class OperatingTest {
         .containsExactly("2026-11-02", "2026-11-03", "2026-11-03", "2026-11-03");
     assertThat(
             column(
-                succeeds("costs", "--since", "today", "--by", "tag:flow", "--json")
+                rig.succeeds("costs", "--since", "today", "--by", "tag:flow", "--json")
                     .json()
                     .at("rows"),
                 "group"))
         .containsExactly("flow=promo", "flow=receipt", "flow=receipt");
-    assertThat(succeeds("costs", "--since", "2d", "--by", "Country", "--csv").out())
+    assertThat(rig.succeeds("costs", "--since", "2d", "--by", "Country", "--csv").out())
         .contains("\r\n'=cmd|x,USD,1,0.1,0,0.1\r\n", "US,,1,,,");
     assertThat(rig.perch("costs", "--by", "colour").code()).isEqualTo(2);
-  }
-
-  @Test
-  void an_erased_person_is_gone_and_neither_a_duplicate_nor_compare_brings_them_back() {
-    BirdSimulator bird = rig.connectBird();
-    String known = bird.sms(TO);
-    String shared = bird.email("Ana@example.com", "ben@example.com");
-    bird.runFor(Duration.ofMinutes(10));
-    rig.settle();
-    bird.drop(fact -> fact.type().equals("sms.received"));
-    String neverSeen = bird.inboundSms(TO, "private words");
-    bird.sms(TO);
-    bird.runFor(Duration.ofMinutes(1));
-    rig.post("junk", "broken, about " + TO);
-
-    assertThat(rig.perch("erase", "--to", TO).code()).isEqualTo(2);
-    assertThat(succeeds("erase", "--to", "+1 555-010-0077", "--yes").out())
-        .contains("7 events of 2 messages");
-    succeeds("erase", "--to", "ana@EXAMPLE.com", "--yes");
-    bird.facts(known).forEach(bird::deliverNow);
-    rig.post("later", Payloads.with(Payloads.about(known, "sms.failed"), "to", "\"" + TO + "\""));
-    bird.runFor(Duration.ofHours(2));
-    rig.settle();
-    rig.perch("reconcile", "--since", "1d", "--every-timeline");
-    rig.settle();
-
-    assertThat(everythingStored())
-        .doesNotContainIgnoringCase("ana@")
-        .doesNotContain("5550100077", "private words")
-        .contains("ben@example.com");
-    assertThat(rig.message(neverSeen).isEmpty()).isTrue();
-    assertThat(rig.message(known).cost()).isPresent();
-    assertThat(rig.witness.types(known))
-        .containsExactly("sms.accepted", "sms.sent", "sms.delivered", "sms.failed");
-    assertThat(rig.perch("redrive", "later", "--include-done").err()).contains("erased");
-
-    succeeds("erase", "--message", shared, "--yes");
-    assertThat(everythingStored()).doesNotContain("ben@example.com");
-    assertThat(rig.perch("erase", "--message", "nope", "--yes").code()).isEqualTo(1);
-  }
-
-  @Test
-  void an_email_erased_while_it_is_scheduled_stays_erased_when_it_is_sent() {
-    rig.deliver("m", "email.scheduled");
-    rig.drain();
-    succeeds("erase", "--message", "m", "--yes");
-
-    rig.deliver("m", "email.accepted");
-    rig.drain();
-
-    assertThat(rig.message("m").status()).contains("accepted");
-    assertThat(everythingStored()).doesNotContain("ana@");
-  }
-
-  @Test
-  void erase_says_when_it_found_nothing_and_a_scan_finds_what_is_not_indexed() {
-    rig.post(
-        "receipt",
-        Payloads.with(
-            Payloads.about("group", "whatsapp.delivered"),
-            "recipient",
-            "{\"phone_number\":\"" + TO + "\"}"));
-    rig.post("junk", "broken, about " + TO);
-    rig.settle();
-    succeeds("events", "dismiss", "junk", "--yes");
-    assertThat(rig.perch("erase", "--to", "(555) 010-0077", "--yes", "--scan").err())
-        .contains("country code");
-    assertThat(rig.perch("erase", "--to", "+15550100001", "--yes", "--scan").code())
-        .as("the sender")
-        .isEqualTo(1);
-
-    assertThat(succeeds("erase", "--to", TO, "--yes", "--scan").out()).contains("2 events");
-
-    assertThat(everythingStored()).doesNotContain(TO);
-  }
-
-  @Test
-  void erasing_an_event_in_mid_line_does_not_block_its_subject() {
-    rig.deliver("m", "sms.sent");
-    rig.drain();
-    succeeds("erase", "--message", "m", "--yes");
-
-    rig.deliver("m", "sms.accepted", "sms.delivered");
-    rig.settle();
-
-    assertThat(Stream.of("m/sms.accepted", "m/sms.delivered").map(rig::row))
-        .allMatch(row -> row.status() == Status.DONE && row.body() == null);
-    assertThat(rig.witness.types("m")).containsExactly("sms.accepted", "sms.delivered");
   }
 
   @Test
@@ -372,11 +262,12 @@ class OperatingTest {
             directory.resolve("a b.json"),
             "\uFEFF" + Payloads.sample("sms.sent").replace(",", ",\r\n"));
 
-    assertThat(succeeds("send", "SMS.Accepted").out())
+    assertThat(rig.succeeds("send", "SMS.Accepted").out())
         .contains("./perch message sms_01m3test000000000000000001");
-    assertThat(succeeds("send", saved.toString(), "--id", "mine", "--json").json().text("status"))
+    assertThat(
+            rig.succeeds("send", saved.toString(), "--id", "mine", "--json").json().text("status"))
         .contains("pending");
-    assertThat(succeeds("send", Files.writeString(saved, "{").toString()).out())
+    assertThat(rig.succeeds("send", Files.writeString(saved, "{").toString()).out())
         .contains("unreadable: the body is not a JSON object");
     assertThat(rig.perch("send", "sms.nonsense").err()).contains("neither a file nor a type");
   }

@@ -277,6 +277,13 @@ final class Rig implements AutoCloseable {
     return new Ran(command.join(), out.toString(), err.toString());
   }
 
+  /** As {@link #perch}, for a command that must exit 0. */
+  Ran succeeds(String... args) {
+    Ran ran = perch(args);
+    assertThat(ran.code()).as(ran.out() + ran.err()).isZero();
+    return ran;
+  }
+
   @Override
   public void close() throws IOException {
     lock.close();

@@ -3,12 +3,9 @@ package dev.perch.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.perch.internal.core.Json;
 import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.operations.DriftView;
-import dev.perch.internal.simulator.BirdSimulator;
-import dev.perch.internal.storm.Witness;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -17,78 +14,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** P7: incidents, played against the simulator. */
-class ReconcilingTest {
-  private static final String TO = "+15550100077";
-
-  @AutoClose private final Rig rig;
-  private final BirdSimulator bird;
-  private final List<String> sent = new ArrayList<>();
-
-  ReconcilingTest() throws IOException {
-    rig = new Rig();
-    bird = rig.connectBird();
-  }
-
-  private void sendOneOfEach() {
-    sent.addAll(
-        List.of(
-            bird.sms(TO),
-            bird.inboundSms(TO, "STOP"),
-            bird.email("ana@example.com", "ben@example.com"),
-            bird.whatsApp(TO)));
-  }
-
-  /**
-   * Lets Bird and the worker run for a time, and then the reconciler. Returns whether it completed.
-   */
-  private boolean after(Duration time) {
-    bird.runFor(time);
-    rig.settle();
-    boolean complete = rig.functions.check();
-    bird.deliverDue();
-    rig.settle();
-    return complete;
-  }
-
-  private static Duration hours(int count) {
-    return Duration.ofHours(count);
-  }
-
-  private List<String> sources() {
-    return sent.stream()
-        .flatMap(id -> rig.witness.handled(id).stream())
-        .map(Witness.Handled::source)
-        .distinct()
-        .toList();
-  }
-
-  private List<DriftView> drift() {
-    return DriftView.since(rig.deployment, Instant.EPOCH, 0, 1000);
-  }
-
-  @Test
-  void down_for_two_hours_birds_own_retries_and_a_replay_overlap_without_harm() {
-    bird.receiverDown(true);
-    sendOneOfEach();
-    bird.runFor(hours(2));
-    bird.receiverDown(false);
-
-    assertThat(after(Duration.ofMinutes(1))).isTrue();
-    assertThat(bird.replays()).hasSize(1);
-    after(hours(3));
-
-    rig.assertMatchesBird(sent);
-    assertThat(bird.replays()).hasSize(1);
-    assertThat(rig.perch("reconcile", "--json").json().at("counts").count("failures_open"))
-        .isZero();
-  }
+/** P7 for events that were never delivered, and for the runs themselves. */
+class ComparingTest extends Incidents {
+  ComparingTest() throws IOException {}
 
   @Test
   void
@@ -147,26 +80,6 @@ class ReconcilingTest {
   }
 
   @Test
-  void a_paused_endpoint_is_reported_and_neither_replayed_to_nor_reactivated() {
-    bird.receiverDown(true);
-    sendOneOfEach();
-    bird.runFor(Duration.ofMinutes(10));
-    bird.pause(rig.endpoint);
-    bird.receiverDown(false);
-
-    after(hours(2));
-
-    assertThat(bird.replays()).isEmpty();
-    assertThat(bird.endpointStatus(rig.endpoint)).isEqualTo("paused");
-    bird.throttle(request -> true);
-    assertThat(rig.functions.check()).isFalse();
-    assertThat(rig.metric("EndpointProblems"))
-        .as("a run that could not look clears no alarm")
-        .containsExactly(1);
-    rig.assertMatchesBird(sent);
-  }
-
-  @Test
   void
       a_quota_that_someone_else_spent_stops_replays_until_the_next_day_and_compare_still_repairs() {
     bird.failAlways(fact -> true);
@@ -185,19 +98,6 @@ class ReconcilingTest {
 
     after(hours(9));
     assertThat(bird.replays()).isNotEmpty();
-  }
-
-  @Test
-  void one_event_that_always_fails_gets_two_replays_and_no_more() {
-    bird.failAlways(fact -> fact.type().equals("sms.delivered"));
-    sent.add(bird.sms(TO));
-
-    for (int i = 0; i < 8; i++) {
-      after(hours(2));
-    }
-
-    assertThat(bird.replays()).hasSize(2);
-    rig.assertMatchesBird(sent);
   }
 
   @Test
@@ -234,52 +134,6 @@ class ReconcilingTest {
 
     assertThat(after(Duration.ofMinutes(15))).isTrue();
     assertThat(bird.requests()).noneMatch(request -> request.endsWith("429"));
-    rig.assertMatchesBird(sent);
-  }
-
-  @Test
-  void an_attempts_log_too_long_for_one_run_is_read_over_several() {
-    // Failures take no HTTP request, and an SMS that is retried twice leaves nine rows.
-    bird.receiverDown(true);
-    for (int i = 0; i < 40; i++) {
-      IntStream.range(0, 35).forEach(n -> bird.sms(TO));
-      bird.runFor(Duration.ofSeconds(5));
-    }
-    bird.runFor(Duration.ofMinutes(10));
-    Duration enoughFor120Calls = Duration.ofSeconds(40 + 70);
-    bird.rateLimits(120, 500, 60);
-    List<Boolean> runs = new ArrayList<>();
-
-    while (runs.size() < 6 && !runs.contains(true)) {
-      runs.add(rig.functions.check(enoughFor120Calls));
-      rig.clock.advance(Duration.ofMinutes(1));
-    }
-
-    assertThat(runs).startsWith(false).endsWith(true);
-    assertThat(
-            rig.perch("reconcile", "--dry-run", "--json")
-                .json()
-                .at("counts")
-                .count("failures_open"))
-        .isEqualTo(4200);
-  }
-
-  @Test
-  void recover_leaves_alone_what_happened_before_the_endpoint_existed() {
-    bird.drop(fact -> true);
-    String earlier = bird.sms(TO);
-    bird.runFor(Duration.ofDays(1));
-    String endpoint = bird.register(rig.stack.webhookUrl(), Rig.SECRET);
-    rig.deployment
-        .birdSecret()
-        .write(rig.deployment.birdAccount().orElseThrow().withEndpoint(endpoint).toSecret());
-    sent.add(bird.sms(TO));
-    bird.runFor(Duration.ofMinutes(1));
-
-    rig.perch("recover");
-    rig.settle();
-
-    assertThat(rig.message(earlier).isEmpty()).isTrue();
     rig.assertMatchesBird(sent);
   }
 
@@ -365,25 +219,6 @@ class ReconcilingTest {
             Stream.of("Drift", "EndpointProblems", "DeadEvents", "UnreadableEvents")
                 .flatMap(name -> rig.metric(name).stream()))
         .containsOnly(0);
-  }
-
-  @Test
-  void the_older_attempts_log_is_paged_by_time_without_losing_a_row() {
-    bird.oldPaging(true);
-    bird.receiverDown(true);
-    for (int i = 0; i < 15; i++) {
-      sent.add(bird.sms(TO));
-      bird.runFor(Duration.ofSeconds(3));
-    }
-    bird.runFor(Duration.ofMinutes(10));
-    bird.receiverDown(false);
-
-    Json counts = rig.perch("recover", "--since", "1h", "--json").json().at("counts");
-    rig.settle();
-
-    assertThat(List.of(counts.count("failures_delivered"), counts.count("events_recovered")))
-        .containsExactly(45, 0);
-    rig.assertMatchesBird(sent);
   }
 
   @Test

@@ -1,0 +1,31 @@
+package dev.perch.tests;
+
+import dev.perch.api.Event;
+import dev.perch.api.Handler;
+import dev.perch.internal.storm.Witness;
+import java.io.IOException;
+
+/** Handlers made to order. */
+final class TestHandlers {
+  private TestHandlers() {}
+
+  static Handler handler(String name, Witness.Behaviour behaviour) {
+    return new Handler() {
+      @Override
+      public String name() {
+        return name;
+      }
+
+      @Override
+      public void handle(Event event) throws Exception {
+        behaviour.on(event);
+      }
+    };
+  }
+
+  static void failIf(boolean condition) throws IOException {
+    if (condition) {
+      throw new IOException("downstream is down");
+    }
+  }
+}
