@@ -3,11 +3,11 @@ package dev.perch.internal.aws;
 import java.time.Duration;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.http.SdkHttpClient;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.retries.api.BackoffStrategy;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
@@ -28,7 +28,9 @@ public record Aws(
 
   /** Region, credentials and endpoints come from the SDK's default chains, as SnapStart needs. */
   public static Aws defaults() {
-    return to((service, builder) -> {});
+    // One chain for all clients, or each would fetch credentials of its own after a restore.
+    var credentials = DefaultCredentialsProvider.builder().build();
+    return to((service, builder) -> builder.credentialsProvider(credentials));
   }
 
   public static Aws to(BiConsumer<String, AwsClientBuilder<?, ?>> target) {
@@ -59,9 +61,7 @@ public record Aws(
 
   public <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C client(
       String service, B builder) {
-    SdkHttpClient http =
-        UrlConnectionHttpClient.builder().connectionTimeout(timeout).socketTimeout(timeout).build();
-    builder.httpClient(transport.apply(http));
+    builder.httpClient(transport.apply(new Transport(timeout)));
     // DynamoDB's own base delay. The standard one, a second when throttled, is too long to wait.
     BackoffStrategy backoff =
         BackoffStrategy.exponentialDelay(Duration.ofMillis(25), Duration.ofSeconds(1));

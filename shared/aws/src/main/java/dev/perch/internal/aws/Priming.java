@@ -10,6 +10,8 @@ import org.crac.Context;
 import org.crac.Core;
 import org.crac.Resource;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.AbortableInputStream;
@@ -57,21 +59,16 @@ public final class Priming implements Resource {
 
   @Override
   public void beforeCheckpoint(Context<? extends Resource> context) {
-    Aws nowhere =
-        Aws.to(
-                (service, builder) -> {
-                  platform.aws().target().accept(service, builder);
-                  builder.credentialsProvider(
-                      StaticCredentialsProvider.create(AwsBasicCredentials.create("none", "none")));
-                })
-            .through(http -> new Nowhere());
+    var none = StaticCredentialsProvider.create(AwsBasicCredentials.create("none", "none"));
+    Aws nowhere = signingWith(none).through(http -> new Nowhere());
     Runnable round = rehearsal.apply(Platform.inRealTime(platform.settings(), nowhere, line -> {}));
     for (int i = 0; i < ROUNDS; i++) {
       round.run();
     }
-    try {
-      // One real call loads TLS, HTTP and the credentials chain. The worker finds no such row.
-      platform.with(platform.aws().through(Closing::new)).queue().wake("perch:priming");
+    // One real call loads TLS, HTTP and the credentials chain. The worker finds no such row.
+    try (var throwaway = DefaultCredentialsProvider.builder().build()) {
+      platform.with(signingWith(throwaway).through(Closing::new)).queue().wake("perch:priming");
+      platform.telemetry().line("primed").emit();
     } catch (SdkException e) {
       platform.telemetry().line("priming_incomplete").because(e).emit();
     }
@@ -80,6 +77,15 @@ public final class Priming implements Resource {
   @Override
   public void afterRestore(Context<? extends Resource> context) {
     afterRestore.run();
+  }
+
+  /** Leaves the function's own credentials chain untouched, and so empty in the snapshot. */
+  private Aws signingWith(AwsCredentialsProvider credentials) {
+    return Aws.to(
+        (service, builder) -> {
+          platform.aws().target().accept(service, builder);
+          builder.credentialsProvider(credentials);
+        });
   }
 
   /** Answers every call with success and no data, apart from the rehearsal's secret. */
