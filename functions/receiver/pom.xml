@@ -33,6 +33,19 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <!-- Drops the classes that nothing refers to. The worker keeps all, for handlers that use reflection. -->
+          <minimizeJar>true</minimizeJar>
+          <filters combine.children="append">
+            <filter>
+              <artifact>software.amazon.awssdk:*</artifact>
+              <excludes>
+                <!-- The SDK's own warm-up, which Perch does not call, refers to every asynchronous client. -->
+                <exclude>META-INF/services/software.amazon.awssdk.core.warmup.*</exclude>
+              </excludes>
+            </filter>
+          </filters>
+        </configuration>
       </plugin>
     </plugins>
   </build>
