@@ -32,6 +32,8 @@
     <module>tools/console</module>
     <module>tools/storm</module>
     <module>tools/benchmarks</module>
+    <module>tools/benchmarks/peer</module>
+    <module>tools/benchmarks/floor</module>
     <module>tools/cli</module>
     <module>tests</module>
   </modules>

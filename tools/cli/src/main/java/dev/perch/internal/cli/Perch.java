@@ -43,6 +43,7 @@ import software.amazon.awssdk.core.exception.SdkException;
       WorkerCommands.Pause.class,
       WorkerCommands.Resume.class,
       EraseCommand.class,
+      BenchCommand.class,
       Perch.Completion.class
     })
 public final class Perch {

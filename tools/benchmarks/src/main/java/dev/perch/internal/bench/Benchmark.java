@@ -1,0 +1,117 @@
+package dev.perch.internal.bench;
+
+import static dev.perch.internal.local.LocalStack.RECEIVER;
+import static dev.perch.internal.local.LocalStack.RECONCILER;
+import static dev.perch.internal.local.LocalStack.WORKER;
+
+import dev.perch.internal.bench.Acknowledgements.Race;
+import dev.perch.internal.bench.Acknowledgements.Restored;
+import dev.perch.internal.simulator.BirdSimulator;
+import java.io.IOException;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** Takes every measurement, each on a stack of its own. */
+public final class Benchmark {
+  private static final int MISSED_MESSAGES = 300;
+
+  private interface Measurement<T> {
+    T take(Installation site) throws IOException;
+  }
+
+  private final Testbed testbed;
+  private final Consumer<String> say;
+
+  private Benchmark(Testbed testbed, Consumer<String> say) {
+    this.testbed = testbed;
+    this.say = say;
+  }
+
+  public static Figures run(Consumer<String> say) throws IOException {
+    if (!System.getProperty("os.name").equals("Linux")) {
+      throw new IllegalStateException(
+          "The benchmark needs Linux, as Lambda's runtime interface client does.");
+    }
+    try (Testbed testbed = new Testbed()) {
+      return new Benchmark(testbed, say).figures();
+    }
+  }
+
+  private Figures figures() throws IOException {
+    // The warm race comes first, since it also warms the local servers for all that follows.
+    Race warm = take("Timing warm acknowledgements", site -> new Acknowledgements(site).warm());
+    Restored restored =
+        take(
+            "Timing the first invocation after priming",
+            site -> new Acknowledgements(site).restored());
+    Race cold = take("Timing cold starts", site -> new Acknowledgements(site).cold());
+    Bill bill = take("Counting write units", Bill::count);
+    Growth growth = take("Opening one email 10,000 times", Growth::measure);
+    Throughput endToEnd = take("Timing events from end to end", Throughput::measure);
+    say.accept("Timing batches with a slow handler");
+    Batching batching = Batching.measure(testbed);
+    long reconciler = take("Weighing the reconciler", Benchmark::reconcilerMegabytes);
+    long worker =
+        Math.max(
+            growth.workerMegabytes(),
+            Math.max(batching.workerMegabytes(), endToEnd.workerMegabytes()));
+    Map<String, Long> memory =
+        new TreeMap<>(
+            Map.of(
+                "receiver",
+                endToEnd.receiverMegabytes(),
+                "worker",
+                worker,
+                "reconciler",
+                reconciler));
+    return new Figures(
+        machine(),
+        cold,
+        warm,
+        restored,
+        bill,
+        growth,
+        batching,
+        endToEnd,
+        take("Weighing the jars", Benchmark::jars),
+        memory);
+  }
+
+  private <T> T take(String what, Measurement<T> measurement) throws IOException {
+    say.accept(what);
+    try (Installation site = testbed.install(Map.of())) {
+      return measurement.take(site);
+    }
+  }
+
+  private static long reconcilerMegabytes(Installation site) throws IOException {
+    try (BirdSimulator bird = MissedTraffic.connect(site, MISSED_MESSAGES);
+        Sandbox reconciler = site.restored(RECONCILER)) {
+      if (!reconciler.invoke(site.samples().text("reconciler-check")).body().isTrue("complete")) {
+        throw new IllegalStateException(
+            "The reconciler did not finish its check of " + bird.url() + ".");
+      }
+      reconciler.invoke(site.samples().text("reconciler-sweep"));
+      return reconciler.peakMegabytes();
+    }
+  }
+
+  private static Map<String, Double> jars(Installation site) throws IOException {
+    return new TreeMap<>(
+        Map.of(
+            "receiver", site.code(RECEIVER).megabytes(),
+            "worker", site.code(WORKER).megabytes(),
+            "reconciler", site.code(RECONCILER).megabytes(),
+            "peer", Code.PEER.megabytes(),
+            "floor", Code.FLOOR.megabytes()));
+  }
+
+  private static String machine() {
+    return Runtime.getRuntime().availableProcessors()
+        + " cores, "
+        + System.getProperty("os.arch")
+        + ", Java "
+        + System.getProperty("java.version");
+  }
+}

@@ -1,0 +1,85 @@
+package dev.perch.internal.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.perch.internal.bench.Acknowledgements.Race;
+import dev.perch.internal.bench.Acknowledgements.Restored;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** What one run of the benchmark measured, and the ratios that follow from it. */
+public record Figures(
+    String machine,
+    Race coldMs,
+    Race warmMs,
+    Restored restoredMs,
+    Bill perEvent,
+    Growth growthMs,
+    Batching batchMs,
+    Throughput endToEnd,
+    Map<String, Double> jarMb,
+    Map<String, Long> peakMemoryMb) {
+
+  /** A figure beside what Perch aims for. */
+  public record Target(String name, double value, String aim, boolean met) {
+    static Target atMost(String name, double value, double most) {
+      return new Target(name, value, "at most " + most, value <= most);
+    }
+  }
+
+  @JsonProperty
+  public double coldVsPeer() {
+    return coldMs.perch().over(coldMs.peer());
+  }
+
+  @JsonProperty
+  public double warmVsPeer() {
+    return warmMs.perch().over(warmMs.peer());
+  }
+
+  @JsonProperty
+  public double warmVsFloor() {
+    return warmMs.perch().over(warmMs.floor());
+  }
+
+  @JsonProperty
+  public double primedFirstVsWarm() {
+    return restoredMs.firstInvocation().over(warmMs.perch());
+  }
+
+  @JsonProperty
+  public double writeUnitsPerEvent() {
+    return perEvent.writeUnits();
+  }
+
+  @JsonProperty("growth_at_10x")
+  public double growthAtTenTimes() {
+    return growthMs.large().over(growthMs.small());
+  }
+
+  @JsonProperty
+  public double batchSpeedUp() {
+    return batchMs.oneByOne().over(batchMs.together());
+  }
+
+  @JsonProperty
+  public double eventsPerSecond() {
+    return endToEnd.eventsPerSecond().p50();
+  }
+
+  @JsonProperty
+  public List<Target> targets() {
+    return List.of(
+        Target.atMost("cold_vs_peer", coldVsPeer(), 0.6),
+        Target.atMost("warm_vs_peer", warmVsPeer(), 0.75),
+        Target.atMost("warm_vs_floor", warmVsFloor(), 1.15),
+        Target.atMost("primed_first_vs_warm", primedFirstVsWarm(), 3),
+        Target.atMost("write_units_per_event", writeUnitsPerEvent(), 8),
+        Target.atMost("growth_at_10x", growthAtTenTimes(), 1.2),
+        new Target("batch_speed_up", batchSpeedUp(), "at least 8.0", batchSpeedUp() >= 8),
+        Target.atMost("jar_mb.receiver", requireNonNull(jarMb.get("receiver")), 10),
+        Target.atMost("peak_memory_mb", Collections.max(peakMemoryMb.values()), 512));
+  }
+}

@@ -1,0 +1,114 @@
+package dev.perch.internal.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.aws.inbox.Row;
+import dev.perch.internal.aws.inbox.Status;
+import dev.perch.internal.core.event.Source;
+import dev.perch.internal.core.signature.SigningSecret;
+import dev.perch.internal.local.EventSource;
+import dev.perch.internal.local.LocalStack;
+import java.io.IOException;
+import java.util.Map;
+
+/** One stack on the testbed, with a signing secret in place. */
+final class Installation implements AutoCloseable {
+  private final Testbed testbed;
+  private final LocalStack stack;
+  private final Platform operator;
+  private final Inbox inbox;
+  private final Samples samples = new Samples();
+  private SigningSecret secret;
+
+  Installation(Testbed testbed, String name, Map<String, String> parameters) throws IOException {
+    this.testbed = testbed;
+    stack = new LocalStack(testbed.servers(), name, parameters, 0);
+    operator = Platform.inRealTime(stack.settings(), stack.endpoints().aws(), line -> {});
+    inbox = operator.inbox(operator.aws().dynamoDb());
+    rotateSecret();
+  }
+
+  LocalStack stack() {
+    return stack;
+  }
+
+  Platform operator() {
+    return operator;
+  }
+
+  Inbox inbox() {
+    return inbox;
+  }
+
+  Samples samples() {
+    return samples;
+  }
+
+  /** Replaces the secret at once, with no overlap. */
+  void rotateSecret() {
+    secret = SigningSecret.generate();
+    operator.secret("SigningSecretArn").write(secret.reveal());
+  }
+
+  /** The receiver's event for a delivery under a new id, signed now. */
+  String delivery(String body) {
+    return samples.delivery(Samples.newId("whe"), body, secret);
+  }
+
+  /** {@code events/receiver.json} as it stands, signed now. */
+  String sampleDelivery() {
+    return samples.delivery(secret);
+  }
+
+  EventSource eventSource() {
+    return new EventSource(
+        operator.aws().sqs(), stack.settings().text("QueueUrl"), stack.batchSize());
+  }
+
+  /** Puts an event straight into the inbox, with no wake-up, and returns its id. */
+  String store(String body) {
+    String id = Samples.newId("whe");
+    inbox.add(Row.arriving(id, Source.WEBHOOK, body.getBytes(UTF_8), operator.clock().instant()));
+    return id;
+  }
+
+  Code code(String function) {
+    return Code.of(stack, function);
+  }
+
+  Sandbox start(String function, Sandbox.Start start) throws IOException {
+    return start(code(function), start);
+  }
+
+  Sandbox start(Code code, Sandbox.Start start) throws IOException {
+    return new Sandbox(testbed, stack, code, start);
+  }
+
+  /** Starts one of Perch's functions as the template does: primed, and then restored. */
+  Sandbox restored(String function) throws IOException {
+    Sandbox sandbox = start(function, Sandbox.Start.SNAP_START);
+    try {
+      sandbox.restore(() -> {});
+      return sandbox;
+    } catch (RuntimeException e) {
+      sandbox.close();
+      throw e;
+    }
+  }
+
+  /** Keeps work that was skipped or failed from passing for work that was quick. */
+  void requireAllDone() {
+    for (Status status : Status.values()) {
+      if (status != Status.DONE && inbox.count(status, 1) > 0) {
+        throw new IllegalStateException("The measurement left an event " + status.shown() + ".");
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    stack.close();
+  }
+}
