@@ -289,7 +289,7 @@ Resources:
       Handler: dev.perch.receiver.ReceiverFunction
       Role: !GetAtt ReceiverRole.Arn
       AutoPublishAliasAllProperties: true
-      MemorySize: 1024
+      MemorySize: 512
       Timeout: 14
       LoggingConfig: {LogGroup: !Ref FunctionLogs}
       Environment:
