@@ -8,6 +8,8 @@ import dev.perch.internal.bench.Acknowledgements.Race;
 import dev.perch.internal.bench.Acknowledgements.Restored;
 import dev.perch.internal.simulator.BirdSimulator;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -39,6 +41,7 @@ public final class Benchmark {
   }
 
   private Figures figures() throws IOException {
+    String machine = machine();
     // The warm race comes first, since it also warms the local servers for all that follows.
     Race warm = take("Timing warm acknowledgements", site -> new Acknowledgements(site).warm());
     Restored restored =
@@ -66,7 +69,7 @@ public final class Benchmark {
                 "reconciler",
                 reconciler));
     return new Figures(
-        machine(),
+        machine,
         cold,
         warm,
         restored,
@@ -107,11 +110,15 @@ public final class Benchmark {
             "floor", Code.FLOOR.megabytes()));
   }
 
+  /** With its load, since other work on the machine spoils every time. */
   private static String machine() {
-    return Runtime.getRuntime().availableProcessors()
-        + " cores, "
-        + System.getProperty("os.arch")
-        + ", Java "
-        + System.getProperty("java.version");
+    var system = ManagementFactory.getOperatingSystemMXBean();
+    return String.format(
+        Locale.ROOT,
+        "%d %s cores with Java %s, at a load of %.1f beforehand",
+        system.getAvailableProcessors(),
+        system.getArch(),
+        System.getProperty("java.version"),
+        system.getSystemLoadAverage());
   }
 }
