@@ -130,7 +130,8 @@ public final class Worker {
       Row row = Row.arriving("id", Source.WEBHOOK, Priming.REHEARSAL_EVENT.getBytes(UTF_8), now);
       BirdEvent event = row.event().orElseThrow();
       Row held =
-          row.placed(new Row.Place(event.subject(), "key", now, false)).waitingUntil(now, false);
+          row.placed(new Row.Place(event.subject(), event.occurrence().key(0), now, false))
+              .waitingUntil(now, false);
       Invocation invocation = new Invocation(platform.clock(), Duration.ofHours(1));
       worker.guard("id", new HashSet<>(), () -> worker.processor.process(held, event, invocation));
       worker.work(Set.of("id"), Duration.ofHours(1));

@@ -46,8 +46,10 @@ public record Deployment(
   /** Reads a stack's parameters and outputs from CloudFormation. */
   public static Settings describe(Aws aws, String stackName) {
     Stack stack;
-    try (CloudFormationClient client =
-        aws.client(CloudFormationClient.SERVICE_METADATA_ID, CloudFormationClient.builder())) {
+    // Not closed, since that would close the credentials provider that every client shares.
+    CloudFormationClient client =
+        aws.client(CloudFormationClient.SERVICE_METADATA_ID, CloudFormationClient.builder());
+    try {
       stack = client.describeStacks(describe -> describe.stackName(stackName)).stacks().get(0);
     } catch (CloudFormationException e) {
       if (!"ValidationError".equals(e.awsErrorDetails().errorCode())) {
