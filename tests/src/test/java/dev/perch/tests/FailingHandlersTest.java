@@ -138,7 +138,7 @@ class FailingHandlersTest {
     rig.witness.behave(event -> {});
     rig.stopIntercepting();
     rig.deliver("m", "sms.sent");
-    rig.clock.advance(Duration.ofSeconds(120));
+    rig.clock.advance(Duration.ofMinutes(2));
     rig.work("m/sms.accepted", "m/sms.sent");
     assertThat(rig.witness.types("m")).containsExactly("sms.accepted");
 
