@@ -45,7 +45,8 @@ class OperatingTest {
 
   @Test
   void connect_traffic_rotation_an_outage_and_recovery_take_only_these_commands() {
-    BirdSimulator bird = rig.bird = BirdSimulator.start(rig.clock, 2);
+    BirdSimulator bird = BirdSimulator.start(rig.clock, 2);
+    rig.bird = bird;
     rig.deployment.signingSecret().write("");
     assertThat(rig.perch("status").out()).contains("not connected", "Run ./perch connect");
     assertThat(rig.perch("connect").err()).contains("BIRD_API_KEY");

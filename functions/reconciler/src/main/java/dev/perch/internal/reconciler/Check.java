@@ -21,7 +21,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
@@ -169,18 +168,18 @@ public final class Check {
     Replayer replayer =
         new Replayer(
             run, webhooks, endpoint, failures, settings.number("DailyReplayBudget"), clock);
-    AtomicBoolean behind = new AtomicBoolean(true);
     // The attempts log cannot be filtered for failures, so reading it can use up every call. It
     // goes first only if there are signs of some, and then for half of the time.
-    if (since != null
-        || !endpoint.status().equals("active")
-        || run.progress().foundDrift
-        || replayer.knowsOfFailures()) {
-      behind.set(false);
-      report.unlessBirdFails(() -> behind.set(!replayer.replay(run.pace().halfway())));
+    boolean signsOfFailure =
+        since != null
+            || !endpoint.status().equals("active")
+            || run.progress().foundDrift
+            || replayer.knowsOfFailures();
+    if (signsOfFailure) {
+      report.unlessBirdFails(() -> replayer.replay(run.pace().halfway()));
     }
     comparing.run();
-    if (behind.get()) {
+    if (!signsOfFailure || replayer.ranOutOfTime()) {
       report.unlessBirdFails(() -> replayer.replay(Instant.MAX));
     }
     replayer.confirm();

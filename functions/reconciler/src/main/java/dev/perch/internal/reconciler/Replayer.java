@@ -40,6 +40,7 @@ final class Replayer {
   private final Clock clock;
   private final Map<String, FailedDelivery> failures;
   private Instant readTo = Instant.EPOCH;
+  private boolean ranOutOfTime;
 
   Replayer(Run run, Webhooks webhooks, Endpoint endpoint, FailureLog log, int budget, Clock clock) {
     this.run = run;
@@ -59,8 +60,12 @@ final class Replayer {
     return failures.values().stream().map(planner::standing).anyMatch(Replayer::isOpen);
   }
 
-  /** Does nothing more, and returns false, if the log has not been read to its end by a time. */
-  boolean replay(Instant stopBy) {
+  boolean ranOutOfTime() {
+    return ranOutOfTime;
+  }
+
+  /** Requests nothing unless the log has been read to its end by a time. */
+  void replay(Instant stopBy) {
     Instant since = run.scope().since();
     Progress progress = run.progress();
     if (since != null) {
@@ -69,8 +74,9 @@ final class Replayer {
       readTo = Stream.of(reach(), endpoint.createdAt()).reduce(progress.attemptsReadTo, Times::max);
       Instant end = clock.instant().minus(IN_FLIGHT);
       while (readTo.isBefore(end)) {
-        if (clock.instant().isAfter(stopBy)) {
-          return false;
+        ranOutOfTime = clock.instant().isAfter(stopBy);
+        if (ranOutOfTime) {
+          return;
         }
         progress.attemptsSlice = readSlice(progress.attemptsSlice, end);
         progress.attemptsReadTo = readTo;
@@ -89,7 +95,6 @@ final class Replayer {
       run.pace().pause(POLL);
       confirm();
     }
-    return true;
   }
 
   /** A 202 proves nothing; only later attempts do. A scheduled run leaves them to the next. */
