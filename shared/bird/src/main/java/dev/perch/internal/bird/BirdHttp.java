@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Bird's HTTP conventions: authentication, retries, idempotency keys, errors and cursors. */
 public final class BirdHttp {
   // A test delivery alone may take Bird 10 s.
-  private static final Duration TIMEOUT = Duration.ofSeconds(20);
+  private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(20);
   private static final int ATTEMPTS = 3;
   private static final Set<Integer> TRANSIENT = Set.of(0, 408, 429, 500, 502, 503, 504);
   private static final String STILL_RUNNING = "E01004";
@@ -38,14 +38,25 @@ public final class BirdHttp {
 
   private record Reply(int status, String body, Optional<Duration> retryAfter) {}
 
-  private final HttpClient http =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
+  private final HttpClient http;
   private final BirdAccount account;
   private final Pace pace;
+  private final Duration timeout;
 
   public BirdHttp(BirdAccount account, Pace pace) {
+    this(account, pace, USUAL_TIMEOUT);
+  }
+
+  /** The time-out bounds each attempt at a call, from connecting to the body's last byte. */
+  public BirdHttp(BirdAccount account, Pace pace, Duration timeout) {
     this.account = account;
     this.pace = pace;
+    this.timeout = timeout;
+    http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(timeout)
+            .build();
   }
 
   static String segment(String id) {
@@ -133,7 +144,7 @@ public final class BirdHttp {
     // The client's own time-out would stop at the headers, and a body can stall too.
     var pending = http.sendAsync(request, HttpResponse.BodyHandlers.ofString(UTF_8));
     try {
-      HttpResponse<String> response = pending.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+      HttpResponse<String> response = pending.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
       pace.afterCall(kind, response.headers());
       return new Reply(
           response.statusCode(),

@@ -29,6 +29,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -42,7 +43,9 @@ class BirdClientTest {
   private final Queue<Scripted> script = new ConcurrentLinkedQueue<>();
   private final List<HttpExchange> requests = new CopyOnWriteArrayList<>();
   private final List<Duration> waits = new ArrayList<>();
+  private final Pace pace = Pace.unhurried(Clock.fixed(NOW, ZoneOffset.UTC), waits::add);
   private HttpServer server;
+  private BirdAccount account;
   private BirdHttp http;
   private Webhooks webhooks;
 
@@ -61,9 +64,8 @@ class BirdClientTest {
           }
         });
     server.start();
-    BirdAccount account =
-        BirdAccount.of(KEY, "http://127.0.0.1:" + server.getAddress().getPort() + "/", null);
-    http = new BirdHttp(account, Pace.unhurried(Clock.fixed(NOW, ZoneOffset.UTC), waits::add));
+    account = BirdAccount.of(KEY, "http://127.0.0.1:" + server.getAddress().getPort() + "/", null);
+    http = new BirdHttp(account, pace);
     webhooks = new Webhooks(http);
   }
 
@@ -138,6 +140,27 @@ class BirdClientTest {
     assertThatThrownBy(() -> webhooks.find("whk", ""))
         .isInstanceOf(BirdException.class)
         .hasMessageContaining("no answer");
+    assertThat(waits).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  @Timeout(60)
+  void an_answer_that_stalls_before_or_after_its_headers_is_given_up(boolean sendsHeaders) {
+    server.createContext(
+        "/stalling",
+        exchange -> {
+          if (sendsHeaders) {
+            exchange.sendResponseHeaders(200, 100);
+            exchange.getResponseBody().write('{');
+            exchange.getResponseBody().flush();
+          }
+        });
+    BirdHttp impatient = new BirdHttp(account, pace, Duration.ofMillis(300));
+
+    assertThatThrownBy(() -> impatient.read("/stalling"))
+        .isInstanceOf(BirdException.class)
+        .hasMessageContainingAll("no answer", "Timeout");
     assertThat(waits).hasSize(2);
   }
 

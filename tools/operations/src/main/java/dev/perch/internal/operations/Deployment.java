@@ -19,6 +19,7 @@ import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.reconciler.DriftLog;
 import dev.perch.internal.reconciler.Progress;
 import dev.perch.internal.reconciler.ProgressStore;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -100,7 +101,15 @@ public record Deployment(
   }
 
   Webhooks webhooks(BirdAccount account) {
-    return new Webhooks(new BirdHttp(account, Pace.unhurried(platform.clock(), platform.sleep())));
+    return new Webhooks(new BirdHttp(account, pace()));
+  }
+
+  Webhooks webhooks(BirdAccount account, Duration timeout) {
+    return new Webhooks(new BirdHttp(account, pace(), timeout));
+  }
+
+  private Pace pace() {
+    return Pace.unhurried(platform.clock(), platform.sleep());
   }
 
   Row row(String id) {

@@ -47,6 +47,8 @@ public record Health(
   // The same limits as the template's alarms.
   private static final Duration OVERDUE = Duration.ofMinutes(15);
   private static final Duration UNCHECKED = Duration.ofHours(3);
+  // This is read in incidents, when Bird may be what is down.
+  private static final Duration BIRD_TIMEOUT = Duration.ofSeconds(3);
 
   public static Health of(Deployment deployment) {
     Instant now = deployment.now();
@@ -125,7 +127,7 @@ public record Health(
       }
       var endpoint =
           deployment
-              .webhooks(account)
+              .webhooks(account, BIRD_TIMEOUT)
               .find(account.endpointId(), deployment.settings().text("WebhookUrl"));
       attention.addAll(
           endpoint
