@@ -37,19 +37,21 @@ class ProcessTest {
   @TempDir Path directory;
   private final List<Process> started = new ArrayList<>();
 
-  private record Dev(Process process, URI url) {
+  private record Served(Process process, URI url) {
     int post(String id, String body) {
       return Rig.post(url.resolve("/webhooks/bird"), id, body, Instant.now());
     }
 
+    String page(String path) throws Exception {
+      return Rig.HTTP
+          .send(
+              HttpRequest.newBuilder(url.resolve(path)).build(),
+              HttpResponse.BodyHandlers.ofString())
+          .body();
+    }
+
     Json get(String path) throws Exception {
-      return Json.parse(
-              Rig.HTTP
-                  .send(
-                      HttpRequest.newBuilder(url.resolve(path)).build(),
-                      HttpResponse.BodyHandlers.ofString())
-                  .body())
-          .orElseThrow();
+      return Json.parse(page(path)).orElseThrow();
     }
 
     String status(String id) throws Exception {
@@ -100,14 +102,15 @@ class ProcessTest {
     return new Rig.Ran(process.waitFor(), out, "");
   }
 
+  private Served dev(String... more) throws IOException {
+    ProcessBuilder builder = perch("dev", "--port", "0", "--secret", Rig.SECRET);
+    builder.command().addAll(List.of(more));
+    return serve(builder);
+  }
+
   /** Stops reading its output once it is ready, as a careless caller would. */
-  private Dev dev(String... more) throws IOException {
-    Process process =
-        perch(
-                Stream.concat(
-                        Stream.of("dev", "--port", "0", "--secret", Rig.SECRET), Stream.of(more))
-                    .toArray(String[]::new))
-            .start();
+  private Served serve(ProcessBuilder builder) throws IOException {
+    Process process = builder.start();
     started.add(process);
     String ready =
         process
@@ -116,12 +119,12 @@ class ProcessTest {
             .filter(line -> line.startsWith("ready "))
             .findFirst()
             .orElseThrow();
-    return new Dev(process, URI.create(ready.substring("ready ".length())));
+    return new Served(process, URI.create(ready.substring("ready ".length())));
   }
 
   @Test
   void after_kill_9_under_load_every_acknowledged_event_finishes_once() throws Exception {
-    Dev first = dev("--hold", "2s");
+    Served first = dev("--hold", "2s");
     Set<String> acknowledged = ConcurrentHashMap.newKeySet();
     AtomicInteger next = new AtomicInteger();
     List<String> types = List.of("sms.sent", "sms.accepted", "sms.delivered");
@@ -144,7 +147,7 @@ class ProcessTest {
     senders.shutdown();
     assertThat(senders.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
 
-    Dev second = dev("--hold", "2s");
+    Served second = dev("--hold", "2s");
 
     for (String id : acknowledged) {
       eventually().pollDelay(Duration.ZERO).until(() -> second.status(id).equals("done"));
@@ -159,7 +162,7 @@ class ProcessTest {
   @Test
   void a_handler_that_kills_the_real_worker_ends_dead_and_finishes_after_a_fix() throws Exception {
     Path bug = Files.createFile(directory.resolve("bug"));
-    Dev dev =
+    Served dev =
         dev(
             "--parameter",
             "RetryFor=0",
@@ -185,7 +188,7 @@ class ProcessTest {
 
   @Test
   void dev_says_what_is_taken_and_leaves_no_process_behind_even_if_killed() throws Exception {
-    Dev dev = dev();
+    Served dev = dev();
     Rig.Ran samePort = run(perch("dev", "--port", "" + dev.url().getPort(), "--data", "other"));
     assertThat(samePort.out())
         .contains("Port " + dev.url().getPort() + " is taken")
@@ -223,6 +226,30 @@ class ProcessTest {
       rig.stack.endpoints().applyTo(fromSamConfig.environment());
       assertThat(run(fromSamConfig).out()).contains("no stack called perch-production");
     }
+  }
+
+  @Test
+  void the_console_shows_a_deployed_stack_and_takes_no_webhooks() throws Exception {
+    try (Rig rig = new Rig()) {
+      rig.post("e1", Payloads.about("m1", "sms.sent"));
+      ProcessBuilder builder = perch("console", "--stack", rig.stack.name(), "--port", "0");
+      rig.stack.endpoints().applyTo(builder.environment());
+
+      Served console = serve(builder);
+
+      assertThat(console.url()).hasHost("127.0.0.1");
+      assertThat(console.page("/")).contains(rig.stack.name());
+      assertThat(console.get("/api/events/e1").text("type")).contains("sms.sent");
+      assertThat(console.post("e2", Payloads.about("m2", "sms.sent"))).isBetween(400, 499);
+    }
+  }
+
+  @Test
+  void the_demo_stays_up_with_a_dead_and_an_unreadable_event_to_look_at() throws Exception {
+    Served demo = serve(perch("demo", "--messages", "5", "--serve", "--port", "0"));
+
+    assertThat(demo.page("/")).contains("1 dead event", "1 unreadable event");
+    assertThat(demo.status("whd_cut_short")).isEqualTo("unreadable");
   }
 
   @Test
