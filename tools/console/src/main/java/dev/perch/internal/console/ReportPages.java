@@ -25,7 +25,7 @@ final class ReportPages {
   private static final int RECENT = 10;
   private static final int USUAL_DAYS = 7;
   private static final int MOST_DAYS = 400;
-  // A stalled call to Bird takes a minute to give up, which is too long to hold the page back.
+  // Retries at AWS, or a Retry-After from Bird, can take too long to hold the page back for.
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
   private final Deployment deployment;

@@ -42,15 +42,25 @@ public final class Erasure {
     ledger.markErased(address);
     Set<Subject> subjects = new LinkedHashSet<>();
     Set<String> stripped = new HashSet<>();
+    Pattern mention =
+        Pattern.compile(
+            "(?<![\\w.+-])" + Pattern.quote(address) + "(?![\\w.-])", Pattern.CASE_INSENSITIVE);
     // The inbox before the index, or a row that the worker finished in between would be in neither.
     (scan ? deployment.inbox().scan() : unfinished())
-        .filter(row -> row.body() != null && concerns(row, address))
+        .filter(row -> row.body() != null)
         .forEach(
             row -> {
-              row.event()
-                  .filter(event -> event.address().filter(address::equals).isPresent())
-                  .ifPresent(event -> subjects.add(event.subject()));
-              strip(row.id(), stripped);
+              BirdEvent event = row.event().orElse(null);
+              if (event == null) {
+                if (mention.matcher(EventView.of(row, true).bodyText()).find()) {
+                  strip(row.id(), stripped);
+                }
+              } else if (event.address().filter(address::equals).isPresent()) {
+                subjects.add(event.subject());
+                strip(row.id(), stripped);
+              } else if (otherAddresses(event).anyMatch(address::equals)) {
+                strip(row.id(), stripped);
+              }
             });
     ledger.reader().byAddress(address).forEach(subjects::add);
     if (subjects.isEmpty() && stripped.isEmpty()) {
@@ -82,18 +92,11 @@ public final class Erasure {
   }
 
   /** A readable event is not searched whole, since it also names the sender. */
-  private static boolean concerns(Row row, String address) {
-    BirdEvent event = row.event().orElse(null);
-    if (event == null) {
-      Pattern mention =
-          Pattern.compile(
-              "(?<![\\w.+-])" + Pattern.quote(address) + "(?![\\w.-])", Pattern.CASE_INSENSITIVE);
-      return mention.matcher(EventView.of(row, true).bodyText()).find();
-    }
-    Stream<Optional<String>> others =
-        Stream.of(event.data().word("recipient", "phone_number"), event.data().word("to", "email"));
-    return event.address().filter(address::equals).isPresent()
-        || others.flatMap(Optional::stream).map(Addresses::normalise).anyMatch(address::equals);
+  private static Stream<String> otherAddresses(BirdEvent event) {
+    return Stream.of(
+            event.data().word("recipient", "phone_number"), event.data().word("to", "email"))
+        .flatMap(Optional::stream)
+        .map(Addresses::normalise);
   }
 
   private Erased erase(Set<Subject> subjects, Set<String> stripped) {

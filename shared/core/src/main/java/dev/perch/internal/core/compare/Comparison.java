@@ -109,16 +109,7 @@ public record Comparison(
 
     List<String> drift = new ArrayList<>();
     if (!missing.isEmpty()) {
-      drift.add(
-          missing.stream()
-              .distinct()
-              .map(
-                  type ->
-                      type
-                          + (Collections.frequency(missing, type) > 1
-                              ? " x" + Collections.frequency(missing, type)
-                              : ""))
-              .collect(joining(", ", "missing ", "")));
+      drift.add(missingDrift(missing));
     }
     // WhatsApp's events carry no cost, and an unsubscribed SMS event may have carried it.
     if (bird.channel() == Channel.SMS && subscription.includesAllOf(Channel.SMS)) {
@@ -224,6 +215,15 @@ public record Comparison(
     String id = Keys.hash(bird.id(), charge.toString(), new TreeMap<>(ours).toString());
     return Optional.of(
         new Difference.Priced("perch:" + id, new CostSnapshot(bird.id(), pricedAt, now, charge)));
+  }
+
+  private static String missingDrift(List<String> types) {
+    return types.stream()
+        .collect(groupingBy(type -> type, LinkedHashMap::new, counting()))
+        .entrySet()
+        .stream()
+        .map(type -> type.getKey() + (type.getValue() > 1 ? " x" + type.getValue() : ""))
+        .collect(joining(", ", "missing ", ""));
   }
 
   private static String costDrift(LedgerMessage ledger, CostSnapshot snapshot) {

@@ -62,11 +62,13 @@ public record Timeline(List<Trip> trips, List<Box> boxes, List<Line> lines) {
               handledAt == null ? trip.outcome() : Words.offset(start, handledAt),
               String.join(", ", trip.delays()),
               trip.recipient());
+      int arrivedRow = arrived.indexOf(trip);
+      int handledRow = handled.indexOf(trip);
       boxes.add(box(trip, 0, row, happenedNote, "plain"));
-      boxes.add(box(trip, 1, arrived.indexOf(trip), arrivedNote, arrival));
-      boxes.add(box(trip, 2, handled.indexOf(trip), handledNote, handling));
-      lines.add(line(0, row, arrived.indexOf(trip), arrival));
-      lines.add(line(1, arrived.indexOf(trip), handled.indexOf(trip), handling));
+      boxes.add(box(trip, 1, arrivedRow, arrivedNote, arrival));
+      boxes.add(box(trip, 2, handledRow, handledNote, handling));
+      lines.add(line(0, row, arrivedRow, arrival));
+      lines.add(line(1, arrivedRow, handledRow, handling));
     }
     return new Timeline(trips, boxes, lines);
   }
