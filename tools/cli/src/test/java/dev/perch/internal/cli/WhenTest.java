@@ -46,6 +46,6 @@ class WhenTest {
       strings = {"", "soon", "2026-02-30", "03/11/2026", "09:00", "-2d", "2026-11-03T25:00"})
   void what_is_wrong_or_ambiguous_is_refused_with_an_example(String typed) {
     assertThatThrownBy(() -> When.start(typed, NOW))
-        .hasMessageContaining("is not a time", "2026-11-03");
+        .hasMessageContainingAll("is not a time", "2026-11-03");
   }
 }

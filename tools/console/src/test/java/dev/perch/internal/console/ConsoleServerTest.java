@@ -93,13 +93,7 @@ class ConsoleServerTest {
   @ParameterizedTest
   @ValueSource(strings = {"/", "/api/events/whd_dead"})
   void a_foreign_host_or_a_tunnel_is_refused(String path) throws Exception {
-    try (Socket socket =
-        new Socket(InetAddress.getLoopbackAddress(), scene.stack.url().getPort())) {
-      String request = "GET " + path + " HTTP/1.0\r\nHost: localhost.example.com\r\n\r\n";
-      socket.getOutputStream().write(request.getBytes(UTF_8));
-      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
-          .startsWith("HTTP/1.1 403");
-    }
+    assertThat(fromAForeignHost("GET " + path)).startsWith("HTTP/1.1 403");
     assertThat(scene.call("GET", path, "X-Forwarded-For", "192.0.2.1").statusCode()).isEqualTo(403);
   }
 
@@ -114,6 +108,13 @@ class ConsoleServerTest {
   void a_post_from_another_site_redrives_nothing(String header, String value) throws Exception {
     assertThat(scene.call("POST", "/redrive/whd_dead", header, value).statusCode()).isEqualTo(403);
     assertThat(new Events(scene.deployment).show("whd_dead").status()).isEqualTo("dead");
+  }
+
+  @Test
+  void a_foreign_host_still_reaches_the_receiver() throws Exception {
+    assertThat(fromAForeignHost("POST /webhooks/bird"))
+        .startsWith("HTTP/1.1 401")
+        .contains("missing_header");
   }
 
   @Test
@@ -155,6 +156,16 @@ class ConsoleServerTest {
     HttpResponse<String> json = scene.get("/api/messages/sms_1");
     assertThat(json.statusCode()).isEqualTo(502);
     assertThat(json.body()).contains("\"error\":\"aws\"");
+  }
+
+  /** The JDK's client does not let a caller set Host. */
+  private static String fromAForeignHost(String methodAndPath) throws Exception {
+    try (Socket socket =
+        new Socket(InetAddress.getLoopbackAddress(), scene.stack.url().getPort())) {
+      String request = methodAndPath + " HTTP/1.0\r\nHost: localhost.example.com\r\n\r\n";
+      socket.getOutputStream().write(request.getBytes(UTF_8));
+      return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    }
   }
 
   private static void deny(String service) {

@@ -227,6 +227,22 @@ class ComparisonTest {
   }
 
   @Test
+  void drift_names_each_missing_type_once_with_its_count() {
+    atBird("email.delivered", "02");
+    atBird("email.opened", "10");
+    atBird("email.opened", "20");
+
+    assertThat(
+            compare(
+                    Channel.EMAIL,
+                    "'status':'delivered','delivered_count':1,'open_count':2",
+                    event("email.accepted", 0),
+                    event("email.processed", 1))
+                .drift())
+        .containsExactly("missing email.delivered, email.opened x2");
+  }
+
+  @Test
   void an_open_whose_times_fall_in_different_seconds_is_not_rebuilt() {
     atBird("email.accepted", "00");
     atBird("email.processed", "01");
