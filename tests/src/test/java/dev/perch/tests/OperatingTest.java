@@ -50,7 +50,7 @@ class OperatingTest {
     rig.deployment.signingSecret().write("");
     assertThat(rig.perch("status").out()).contains("not connected", "Run ./perch connect");
     assertThat(rig.perch("connect").err()).contains("BIRD_API_KEY");
-    rig.environment.put("BIRD_API_KEY", bird.apiKey() + "\n");
+    rig.operator.environment.put("BIRD_API_KEY", bird.apiKey() + "\n");
 
     rig.succeeds("connect", "--bird-url", bird.url().toString());
     assertThat(rig.succeeds("connect", "--json").json().isTrue("created")).isFalse();
@@ -112,12 +112,12 @@ class OperatingTest {
   void connect_mends_a_wrong_secret_and_a_refused_key_replaces_nothing() {
     BirdSimulator bird = rig.connectBird();
     rig.deployment.signingSecret().write(SigningSecret.generate().reveal());
-    rig.environment.put("BIRD_API_KEY", "bk_us1_mistyped");
+    rig.operator.environment.put("BIRD_API_KEY", "bk_us1_mistyped");
     assertThat(BirdAccount.standInOf(rig.deployment.birdSecret().read()))
         .contains(bird.url().toString());
     assertThat(rig.perch("connect").err()).contains("401", "Check the API key");
 
-    rig.environment.clear();
+    rig.operator.environment.clear();
     rig.succeeds("connect");
 
     assertThat(bird.secrets(rig.endpoint))
@@ -131,7 +131,7 @@ class OperatingTest {
     rig.drain();
     rig.clock.advance(Duration.ofMinutes(20));
 
-    Rig.Ran status = rig.perch("status");
+    Ran status = rig.perch("status");
     assertThat(status.code()).isEqualTo(1);
     assertThat(status.out()).contains("1, the oldest for 20 min", "Run ./perch resume");
     rig.succeeds("resume");

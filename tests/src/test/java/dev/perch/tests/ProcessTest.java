@@ -96,10 +96,10 @@ class ProcessTest {
     return new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
   }
 
-  private static Rig.Ran run(ProcessBuilder builder) throws Exception {
+  private static Ran run(ProcessBuilder builder) throws Exception {
     Process process = builder.start();
     String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-    return new Rig.Ran(process.waitFor(), out, "");
+    return new Ran(process.waitFor(), out, "");
   }
 
   private Served dev(String... more) throws IOException {
@@ -189,7 +189,7 @@ class ProcessTest {
   @Test
   void dev_says_what_is_taken_and_leaves_no_process_behind_even_if_killed() throws Exception {
     Served dev = dev();
-    Rig.Ran samePort = run(perch("dev", "--port", "" + dev.url().getPort(), "--data", "other"));
+    Ran samePort = run(perch("dev", "--port", "" + dev.url().getPort(), "--data", "other"));
     assertThat(samePort.out())
         .contains("Port " + dev.url().getPort() + " is taken")
         .doesNotContain("Exception");

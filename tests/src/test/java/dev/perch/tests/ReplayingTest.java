@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.perch.internal.core.Json;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,6 +30,83 @@ class ReplayingTest extends Incidents {
     assertThat(bird.replays()).hasSize(1);
     assertThat(rig.perch("reconcile", "--json").json().at("counts").count("failures_open"))
         .isZero();
+  }
+
+  @Test
+  void
+      down_for_thirty_hours_nothing_is_replayed_until_the_receiver_works_and_then_with_an_explicit_since() {
+    Instant start = rig.clock.instant();
+    bird.receiverDown(true);
+    sendOneOfEach();
+    for (int i = 0; i < 3; i++) {
+      after(hours(10));
+    }
+    assertThat(bird.replays()).isEmpty();
+    assertThat(rig.metric("EndpointProblems")).containsOnly(1);
+    bird.receiverDown(false);
+
+    after(hours(5));
+
+    assertThat(bird.replays())
+        .isNotEmpty()
+        .allMatch(replay -> replay.since() != null && replay.since().isAfter(start));
+    assertThat(sent)
+        .allSatisfy(
+            id ->
+                assertThat(rig.message(id).timeline())
+                    .allMatch(entry -> entry.webhookId() != null));
+    rig.assertMatchesBird(sent);
+  }
+
+  @Test
+  void
+      down_for_six_days_recover_reactivates_before_it_replays_and_the_rest_comes_from_the_read_api() {
+    bird.receiverDown(true);
+    for (int i = 0; i < 12; i++) {
+      sendOneOfEach();
+      bird.runFor(hours(12));
+    }
+    assertThat(bird.endpointStatus(rig.endpoint)).isEqualTo("paused");
+    assertThat(rig.perch("recover").err()).contains("test delivery failed", "Nothing was changed");
+    bird.receiverDown(false);
+    assertThat(rig.perch("recover", "--dry-run").out()).contains("would be reactivated");
+    assertThat(bird.endpointStatus(rig.endpoint)).isEqualTo("paused");
+    assertThat(rig.deployment.inbox().scan()).isEmpty();
+
+    Ran recovered = rig.perch("recover");
+    rig.settle();
+
+    assertThat(recovered.out()).contains("complete", "was reactivated", "are lost");
+    assertThat(recovered.code()).isZero();
+    assertThat(
+            bird.requests().stream()
+                .filter(request -> request.matches("PATCH.*|POST.*/replay.*"))
+                .map(request -> request.split(" ", -1)[0]))
+        .containsExactly("PATCH", "POST");
+    assertThat(bird.replays().get(0).matched()).isPositive();
+    assertThat(sources()).containsExactlyInAnyOrder("webhook", "reconciler");
+    rig.assertMatchesBird(sent);
+  }
+
+  @Test
+  void
+      a_quota_that_someone_else_spent_stops_replays_until_the_next_day_and_compare_still_repairs() {
+    bird.failAlways(fact -> true);
+    sendOneOfEach();
+    bird.spendReplayQuota();
+
+    assertThat(after(hours(2))).isTrue();
+    rig.assertMatchesBird(sent);
+    after(hours(2));
+    after(hours(2));
+    assertThat(bird.requests())
+        .filteredOn(request -> request.contains("/replay"))
+        .singleElement()
+        .asString()
+        .endsWith("429");
+
+    after(hours(9));
+    assertThat(bird.replays()).isNotEmpty();
   }
 
   @Test

@@ -11,11 +11,8 @@ import dev.perch.api.Handler;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.inbox.Row;
 import dev.perch.internal.bird.BirdAccount;
-import dev.perch.internal.cli.Perch;
-import dev.perch.internal.cli.Shell;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.state.LedgerMessage;
-import dev.perch.internal.local.DataDirectory;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.local.SteppedStack;
 import dev.perch.internal.operations.Deployment;
@@ -24,22 +21,15 @@ import dev.perch.internal.simulator.SimulatedClock;
 import dev.perch.internal.storm.Audit;
 import dev.perch.internal.storm.Interceptor;
 import dev.perch.internal.storm.Witness;
-import java.io.File;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -48,7 +38,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -65,25 +54,16 @@ final class Rig implements AutoCloseable {
   final SimulatedClock clock = new SimulatedClock(Instant.parse("2026-11-03T10:00:00Z"));
   final Witness witness = new Witness();
   final Queue<String> logs = new ConcurrentLinkedQueue<>();
-  final Map<String, String> environment = new HashMap<>();
   final LocalStack stack;
   final Deployment deployment;
   final Roles roles;
+  final Operator operator;
   SteppedStack functions;
   BirdSimulator bird;
   String endpoint;
   int halts;
 
   private final Map<String, Interceptor> interceptors = new ConcurrentHashMap<>();
-  private final Path directory = Files.createTempDirectory("perch-test");
-  private final FileChannel lock;
-
-  /** What a command printed, and its exit code. */
-  record Ran(int code, String out, String err) {
-    Json json() {
-      return Json.parse(out).orElseThrow(() -> new AssertionError("not JSON: " + out + err));
-    }
-  }
 
   /** Takes template parameters as {@code Name=value}. */
   Rig(String... parameters) throws IOException {
@@ -99,9 +79,7 @@ final class Rig implements AutoCloseable {
                 stack.settings(), stack.endpoints().aws(), clock, clock::advance, line -> {}));
     deployment.signingSecret().write(SECRET);
     deployWith();
-    DataDirectory data = new DataDirectory(directory);
-    lock = data.lock();
-    data.announce(stack.endpoints());
+    operator = new Operator(stack, clock);
   }
 
   /** Starts the functions afresh, with the witness and these handlers. */
@@ -252,29 +230,14 @@ final class Rig implements AutoCloseable {
    * one.
    */
   Ran perch(String... args) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
     boolean waits = Set.of("reconcile", "recover", "backfill").contains(args[0]);
-    Consumer<Duration> sleep = waits && bird != null ? bird::runFor : clock::advance;
-    Shell shell =
-        new Shell(
-            new PrintWriter(out, true),
-            new PrintWriter(err, true),
-            environment,
-            null,
-            clock,
-            sleep);
-    String[] all =
-        Stream.concat(Stream.of(args), Stream.of("--local=" + directory, "--stack", stack.name()))
-            .toArray(String[]::new);
-    CompletableFuture<Integer> command =
-        CompletableFuture.supplyAsync(
-            () -> Perch.run(shell, all), work -> new Thread(work).start());
+    CompletableFuture<Ran> command =
+        operator.start(waits && bird != null ? bird::runFor : clock::advance, args);
     while (waits && !command.isDone()) {
       drain();
       Platform.sleepFor(Duration.ofMillis(50));
     }
-    return new Ran(command.join(), out.toString(), err.toString());
+    return command.join();
   }
 
   /** As {@link #perch}, for a command that must exit 0. */
@@ -286,15 +249,11 @@ final class Rig implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    lock.close();
+    operator.close();
     stack.close();
     if (bird != null) {
       bird.close();
     }
-    for (File file : directory.toFile().listFiles()) {
-      Files.delete(file.toPath());
-    }
-    Files.delete(directory);
     assertThat(roles.used()).isSubsetOf(roles.granted());
     assertThat(witness.violations()).isEmpty();
   }
