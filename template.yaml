@@ -160,9 +160,9 @@ Parameters:
   AlarmEmail:
     Type: String
     Default: ""
-    Description: An address to subscribe to the alarms.
-    AllowedPattern: "([^@ ]+@[^@ ]+)?"
-    ConstraintDescription: must be empty, or one email address.
+    Description: An address to subscribe to the alarms, or own-subscription if you subscribe to the AlarmTopicArn output yourself.
+    AllowedPattern: "(own-subscription|[^@ ,;<>]+@[^@ ,;<>]+)?"
+    ConstraintDescription: must be one email address, or own-subscription.
 
 Conditions:
   ForwardsByHttp: !Not [!Equals [!Ref ForwardUrl, ""]]
@@ -174,7 +174,7 @@ Conditions:
   HasWorkerPolicy: !Not [!Equals [!Ref WorkerPolicyArn, ""]]
   HasWorkerSecret: !Not [!Equals [!Ref WorkerSecretArn, ""]]
   IsWarmed: !Not [!Equals [!Ref WarmWriteUnits, "4000"]]
-  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  HasAlarmEmail: !Not [!Or [!Equals [!Ref AlarmEmail, ""], !Equals [!Ref AlarmEmail, own-subscription]]]
 
 Globals:
   Function:
@@ -194,6 +194,7 @@ Globals:
 Resources:
   # Storage. The policy is Retain because AWS::LanguageExtensions is reported to refuse
   # RetainExceptOnCreate. After a first deployment that fails, perch status names what was left.
+  # Retain is also why deletion protection blocks no rollback: CloudFormation never tries to delete.
 
   InboxTable:
     Type: AWS::DynamoDB::Table
@@ -201,6 +202,7 @@ Resources:
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
+      DeletionProtectionEnabled: true
       AttributeDefinitions:
         - {AttributeName: id, AttributeType: S}
         - {AttributeName: lane, AttributeType: S}
@@ -224,6 +226,7 @@ Resources:
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
+      DeletionProtectionEnabled: true
       AttributeDefinitions:
         - {AttributeName: pk, AttributeType: S}
         - {AttributeName: sk, AttributeType: S}
@@ -264,6 +267,7 @@ Resources:
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
+      DeletionProtectionEnabled: true
       AttributeDefinitions:
         - {AttributeName: eventKey, AttributeType: S}
       KeySchema:
@@ -284,12 +288,15 @@ Resources:
     UpdateReplacePolicy: Delete
     Properties:
       VisibilityTimeout: 720 # Six times the worker's time-out, as Lambda advises.
+      MessageRetentionPeriod: 1209600 # The most that SQS allows, for a worker that is paused.
       SqsManagedSseEnabled: true
       RedrivePolicy:
         deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
         maxReceiveCount: 10
 
-  # It stays with the ledger, which is of no use for opt-outs without it.
+  # It stays with the ledger, which is of no use for opt-outs without it. So an upgrade that makes it
+  # and rolls back leaves it behind, and the next try makes another. If the ledger has used the first,
+  # the functions read that one, and the reconciler copies it here: see AfterARollback in their roles.
   PersonKey:
     Type: AWS::SecretsManager::Secret
     DeletionPolicy: Retain
@@ -341,14 +348,29 @@ Resources:
       AccessLogSettings:
         DestinationArn: !GetAtt ApiLogs.Arn
         Format: >-
-          {"requestId":"$context.requestId","time":"$context.requestTime","ip":"$context.identity.sourceIp","route":"$context.routeKey","status":"$context.status","latencyMs":"$context.responseLatency","error":"$context.integrationErrorMessage"}
+          {"requestId":"$context.requestId","apiId":"$context.apiId","time":"$context.requestTime","ip":"$context.identity.sourceIp","route":"$context.routeKey","status":"$context.status","latencyMs":"$context.responseLatency","error":"$context.integrationErrorMessage"}
 
   ApiLogs:
     Type: AWS::Logs::LogGroup
     DeletionPolicy: Delete
     UpdateReplacePolicy: Delete
     Properties:
+      # Under any other prefix, each group lengthens one policy of the account, which has 5,120 characters.
+      LogGroupName: !Sub /aws/vendedlogs/${AWS::StackName}/api
       RetentionInDays: !Ref LogRetentionDays
+
+  # An HTTP API's own metrics count a 429 among all 4xx, of which strangers cause many.
+  ThrottledRequests:
+    Type: AWS::Logs::MetricFilter
+    Properties:
+      LogGroupName: !Ref ApiLogs
+      FilterPattern: '{ $.status = "429" }'
+      MetricTransformations:
+        - MetricNamespace: Perch
+          MetricName: Throttled
+          MetricValue: "1"
+          Unit: Count
+          Dimensions: [{Key: ApiId, Value: $.apiId}]
 
   # One group for all functions, so that one search follows a webhook-id through them.
   # It outlives the stack, so that a rollback does not delete the reason for it.
@@ -417,7 +439,7 @@ Resources:
               # BEGIN receiver permissions from perch.yaml. perch configure rewrites this block.
               # END receiver permissions from perch.yaml
               - Effect: Allow
-                Action: [dynamodb:PutItem]
+                Action: [dynamodb:GetItem, dynamodb:PutItem]
                 Resource: !GetAtt InboxTable.Arn
               - Effect: Allow
                 Action: [sqs:SendMessage]
@@ -515,6 +537,14 @@ Resources:
               - Effect: Allow
                 Action: [secretsmanager:GetSecretValue]
                 Resource: !Ref PersonKey
+              - Sid: AfterARollback
+                Effect: Allow
+                Action: [secretsmanager:GetSecretValue]
+                Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:*
+                Condition:
+                  StringEquals:
+                    secretsmanager:ResourceTag/aws:cloudformation:stack-id: !Ref AWS::StackId
+                    secretsmanager:ResourceTag/aws:cloudformation:logical-id: PersonKey
               - !If
                 - ForwardsByHttp
                 - {Effect: Allow, Action: ["secretsmanager:GetSecretValue"], Resource: !Ref ForwardSecret}
@@ -595,6 +625,18 @@ Resources:
               - Effect: Allow
                 Action: [secretsmanager:GetSecretValue]
                 Resource: [!Ref BirdSecret, !Ref PersonKey]
+              - Sid: AfterARollback
+                Effect: Allow
+                Action: [secretsmanager:GetSecretValue]
+                Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:*
+                Condition:
+                  StringEquals:
+                    secretsmanager:ResourceTag/aws:cloudformation:stack-id: !Ref AWS::StackId
+                    secretsmanager:ResourceTag/aws:cloudformation:logical-id: PersonKey
+              - Sid: CopyAfterARollback
+                Effect: Allow
+                Action: [secretsmanager:PutSecretValue]
+                Resource: !Ref PersonKey
               # BEGIN reconciler permissions from perch.yaml. perch configure rewrites this block.
               # END reconciler permissions from perch.yaml
               - Effect: Allow
@@ -660,6 +702,14 @@ Resources:
               - Effect: Allow
                 Action: [secretsmanager:GetSecretValue]
                 Resource: !Ref PersonKey
+              - Sid: AfterARollback
+                Effect: Allow
+                Action: [secretsmanager:GetSecretValue]
+                Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:*
+                Condition:
+                  StringEquals:
+                    secretsmanager:ResourceTag/aws:cloudformation:stack-id: !Ref AWS::StackId
+                    secretsmanager:ResourceTag/aws:cloudformation:logical-id: PersonKey
               - Effect: Allow
                 Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:Query]
                 Resource: !GetAtt LedgerTable.Arn
@@ -716,6 +766,22 @@ Resources:
       AlarmDescription: The receiver is answering with 5xx. See "Receiver errors" in Perch's runbook.
       Namespace: AWS/ApiGateway
       MetricName: 5xx
+      Dimensions: [{Name: ApiId, Value: !Ref Api}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  ThrottledAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The route is answering with 429. See "Throttled route" in Perch's runbook.
+      Namespace: Perch
+      MetricName: Throttled
       Dimensions: [{Name: ApiId, Value: !Ref Api}]
       Statistic: Sum
       Period: 300
@@ -801,6 +867,7 @@ Resources:
       OKActions: [!Ref AlarmTopic]
 
   # These three watch each handler on its own, so that one that is always down hides no other.
+  # Handler is in quotes because Metrics Insights reserves the word.
 
   HandlerRestingAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -808,7 +875,7 @@ Resources:
       AlarmDescription: A handler keeps failing, and has rested for ten minutes. See "Resting handler" in Perch's runbook.
       Metrics:
         - Id: by_handler
-          Expression: !Sub SELECT MAX(HandlerResting) FROM SCHEMA(Perch, Handler, Stack) WHERE Stack = '${AWS::StackName}' GROUP BY Handler ORDER BY MAX() DESC
+          Expression: !Sub SELECT MAX(HandlerResting) FROM SCHEMA(Perch, "Handler", Stack) WHERE Stack = '${AWS::StackName}' GROUP BY "Handler" ORDER BY MAX() DESC
           Period: 300
       EvaluationPeriods: 3
       ComparisonOperator: GreaterThanThreshold
@@ -823,7 +890,7 @@ Resources:
       AlarmDescription: A handler has left an event unfinished for over two hours. See "Handler behind" in Perch's runbook.
       Metrics:
         - Id: by_handler
-          Expression: !Sub SELECT MAX(HandlerOldest) FROM SCHEMA(Perch, Handler, Stack) WHERE Stack = '${AWS::StackName}' GROUP BY Handler ORDER BY MAX() DESC
+          Expression: !Sub SELECT MAX(HandlerOldest) FROM SCHEMA(Perch, "Handler", Stack) WHERE Stack = '${AWS::StackName}' GROUP BY "Handler" ORDER BY MAX() DESC
           Period: 300
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
@@ -838,7 +905,7 @@ Resources:
       AlarmDescription: A handler has dead events. See "Dead events" in Perch's runbook.
       Metrics:
         - Id: by_handler
-          Expression: !Sub SELECT MAX(HandlerDead) FROM SCHEMA(Perch, Handler, Stack) WHERE Stack = '${AWS::StackName}' GROUP BY Handler ORDER BY MAX() DESC
+          Expression: !Sub SELECT MAX(HandlerDead) FROM SCHEMA(Perch, "Handler", Stack) WHERE Stack = '${AWS::StackName}' GROUP BY "Handler" ORDER BY MAX() DESC
           Period: 300
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
@@ -1007,6 +1074,7 @@ Resources:
             ["Perch", "Duplicates", "Stack", "${AWS::StackName}"],
             ["Perch", "Refused", "Stack", "${AWS::StackName}"],
             ["Perch", "Oversized", "Stack", "${AWS::StackName}"],
+            ["Perch", "Throttled", "ApiId", "${Api}"],
             ["AWS/ApiGateway", "5xx", "ApiId", "${Api}"]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {"title": "Accepted from other providers", "region": "${AWS::Region}", "period": 300, "metrics": [
             [{"id": "by_provider", "expression": "SELECT SUM(Accepted) FROM SCHEMA(Perch, Provider, Stack) WHERE Stack = '${AWS::StackName}' GROUP BY Provider"}]]}},
@@ -1028,9 +1096,9 @@ Resources:
             ["Perch", "HandoverTime", "Stack", "${AWS::StackName}"],
             ["Perch", "HandoverTime", "Stack", "${AWS::StackName}", {"stat": "p99"}]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {"title": "Waiting, by handler", "region": "${AWS::Region}", "period": 300, "metrics": [
-            [{"id": "by_handler", "expression": "SELECT MAX(HandlerWaiting) FROM SCHEMA(Perch, Handler, Stack) WHERE Stack = '${AWS::StackName}' GROUP BY Handler"}]]}},
+            [{"id": "by_handler", "expression": "SELECT MAX(HandlerWaiting) FROM SCHEMA(Perch, \"Handler\", Stack) WHERE Stack = '${AWS::StackName}' GROUP BY \"Handler\""}]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {"title": "Failed attempts, by handler", "region": "${AWS::Region}", "period": 300, "metrics": [
-            [{"id": "by_handler", "expression": "SELECT SUM(FailedAttempts) FROM SCHEMA(Perch, Handler, Stack) WHERE Stack = '${AWS::StackName}' GROUP BY Handler"}]]}},
+            [{"id": "by_handler", "expression": "SELECT SUM(FailedAttempts) FROM SCHEMA(Perch, \"Handler\", Stack) WHERE Stack = '${AWS::StackName}' GROUP BY \"Handler\""}]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {"title": "Queues", "region": "${AWS::Region}", "stat": "Maximum", "period": 300, "metrics": [
             ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${WakeQueue.QueueName}"],
             ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${DeadLetterQueue.QueueName}"]]}},

@@ -8,18 +8,22 @@ import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.storm.Interceptor;
 import java.io.IOException;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Checks AWS calls against the template's roles, as IAM would. */
 final class Roles {
   /** An action on a resource, for a function. */
   record Grant(String function, String action, String resource) {}
 
+  private static final String LOGICAL_ID =
+      "secretsmanager:ResourceTag/aws:cloudformation:logical-id";
+
   private final LocalStack stack;
   private final Set<Grant> used = ConcurrentHashMap.newKeySet();
+  private final Set<String> leftBehind = ConcurrentHashMap.newKeySet();
 
   Roles(LocalStack stack) {
     this.stack = stack;
@@ -59,6 +63,11 @@ final class Roles {
     return nameOrArn.startsWith("arn:") ? nameOrArn : format.formatted(nameOrArn);
   }
 
+  /** Stands for CloudFormation's tags on a person key that a rollback of this stack kept. */
+  void leftBehind(String personKeyArn) {
+    leftBehind.add(personKeyArn);
+  }
+
   Set<Grant> used() {
     return Set.copyOf(used);
   }
@@ -76,14 +85,25 @@ final class Roles {
         for (JsonNode action : statement.path("Action")) {
           if (!action.asText().startsWith("logs:")
               && !statement.path("Sid").asText().equals("ForLambdasPoller")) {
-            JsonNode resources = statement.path("Resource");
-            for (JsonNode resource : resources.isArray() ? resources : List.of(resources)) {
-              grants.add(new Grant(function, action.asText(), resource.asText()));
-            }
+            resourcesOf(statement)
+                .forEach(resource -> grants.add(new Grant(function, action.asText(), resource)));
           }
         }
       }
     }
     return grants;
+  }
+
+  /** The statements for after a rollback count only where there was one. */
+  private Stream<String> resourcesOf(JsonNode statement) {
+    if (statement.path("Sid").asText().endsWith("AfterARollback") && leftBehind.isEmpty()) {
+      return Stream.empty();
+    }
+    if (statement.path("Condition").findValuesAsText(LOGICAL_ID).contains("PersonKey")) {
+      return leftBehind.stream();
+    }
+    JsonNode resources = statement.path("Resource");
+    return (resources.isArray() ? resources.valueStream() : Stream.of(resources))
+        .map(JsonNode::asText);
   }
 }
