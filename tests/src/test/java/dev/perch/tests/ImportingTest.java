@@ -115,7 +115,7 @@ class ImportingTest {
                 "{cut short, " + TO,
                 "[1]",
                 "{\"data\": {}}",
-                "x".repeat(500_000),
+                Payloads.ofSize("n", Payloads.noise(410_000), 600_000),
                 Payloads.sample("_test-ping"),
                 "{\"type\":\"a\",\"perch\":{\"source\":\"webhook\",\"provider\":\"github\"}}",
                 Payloads.about("p", "preference.revoked")),

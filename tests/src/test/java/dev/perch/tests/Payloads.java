@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Instant;
+import java.util.Base64;
+import java.util.Random;
 
 /** Bird's samples, about the message that a test names. */
 final class Payloads {
@@ -41,6 +43,13 @@ final class Payloads {
   /** With one more member of {@code data}, which takes the place of any of the same name. */
   static String with(String payload, String member, String json) {
     return payload.substring(0, payload.length() - 2) + ",\"" + member + "\":" + json + "}}";
+  }
+
+  /** Text that no compression brings under this many bytes. */
+  static String noise(int bytes) {
+    byte[] random = new byte[bytes];
+    new Random(1).nextBytes(random);
+    return Base64.getEncoder().encodeToString(random);
   }
 
   /** An inbound SMS of exactly this many bytes, whose text starts as given. */

@@ -171,7 +171,7 @@ class ProvidersTest {
                 fromStripe("whsec_stripe", "cut sho"),
                 fromStripe("whsec_stripe", "{\"id\":\"" + "e".repeat(256) + "\"}")))
         .containsOnly(204);
-    assertThat(fromStripe("whsec_stripe", " ".repeat(400_001))).isEqualTo(413);
+    assertThat(fromStripe("whsec_stripe", Payloads.noise(400_001))).isEqualTo(413);
 
     assertThat(
             rig.succeeds("events", "list", "--status", "unreadable", "--json")

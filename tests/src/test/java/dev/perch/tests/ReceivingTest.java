@@ -175,9 +175,10 @@ class ReceivingTest {
 
   @Test
   @Tag("large-bodies")
-  void the_limits_are_400000_bytes_of_body_and_256_of_id() {
+  void the_limits_are_400000_bytes_of_compressed_body_and_256_of_id() {
     assertThat(rig.post("i".repeat(256), Payloads.ofSize("m", "", 400_000))).isEqualTo(204);
-    assertThat(rig.post("big", Payloads.ofSize("n", "", 400_001))).isEqualTo(413);
+    assertThat(rig.post("big", Payloads.ofSize("n", Payloads.noise(410_000), 600_000)))
+        .isEqualTo(413);
     assertThat(rig.post("i".repeat(257), ACCEPTED)).isEqualTo(400);
     assertThat(rig.post("huge", "x".repeat(7_000_000))).isEqualTo(413);
     rig.witness.behave(

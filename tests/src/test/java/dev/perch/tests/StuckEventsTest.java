@@ -69,7 +69,7 @@ class StuckEventsTest extends Incidents {
     sent.add(bird.sms(TO));
     String unreadable = bird.sms(TO);
     spoilLedgerOf(unreadable);
-    String oversized = bird.inboundSms(TO, "x".repeat(410_000));
+    String oversized = bird.inboundSms(TO, Payloads.noise(410_000));
 
     assertThat(check(hours(2))).isTrue();
 

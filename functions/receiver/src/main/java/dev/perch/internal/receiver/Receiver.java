@@ -1,11 +1,13 @@
 package dev.perch.internal.receiver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.perch.internal.aws.Metric;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.ProviderSettings;
 import dev.perch.internal.aws.Secret;
+import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.aws.SigningSecrets;
 import dev.perch.internal.aws.Telemetry;
 import dev.perch.internal.aws.WakeQueue;
@@ -15,20 +17,26 @@ import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.provider.Namesake;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.core.signature.Verdict;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 
 /** Verifies a delivery, stores it, wakes the worker, and only then answers. */
 final class Receiver {
+  /** Lambda fails a restore whose hooks take 10 s, and Bird waits no longer for a test delivery. */
+  private static final Duration FOR_SECRETS = Duration.ofSeconds(3);
+
   private record Route(Provider provider, SigningSecrets secrets) {}
 
   private final Map<String, Route> routes = new HashMap<>();
@@ -55,8 +63,12 @@ final class Receiver {
     queue = impatient.queue();
   }
 
+  /** A read that takes longer goes on, and only its own provider's deliveries wait for it. */
   void reloadSecrets() {
-    routes.values().forEach(route -> route.secrets().reload());
+    CompletableFuture.runAsync(
+            () -> SideBySide.forEach(routes.values(), route -> route.secrets().reload()))
+        .completeOnTimeout(null, FOR_SECRETS.toMillis(), MILLISECONDS)
+        .join();
   }
 
   Answer receive(Request request) {
@@ -81,12 +93,11 @@ final class Receiver {
 
     Delivery delivery = new Delivery(headers, body);
     boolean authentic = verdict == Verdict.AUTHENTIC;
-    boolean fits = body.length <= Inbox.LARGEST_BODY;
+
     // A stranger's body is never parsed, not even for its id.
-    String id =
-        (authentic && fits) || provider.id().header().isPresent() ? provider.idOf(delivery) : "";
-    if (!fits) {
-      return refuse(new Answer(413, "body_too_large"), authentic, provider, id);
+    String id = authentic || provider.id().header().isPresent() ? provider.idOf(delivery) : "";
+    if (authentic && !Inbox.fits(body)) {
+      return refuse(new Answer(413, "body_too_large"), true, provider, id);
     }
     if (id.getBytes(UTF_8).length > Inbox.LONGEST_ID) {
       return refuse(new Answer(400, "id_too_long"), authentic, provider, id);
@@ -94,13 +105,18 @@ final class Receiver {
     if (!authentic) {
       return refuse(new Answer(401, verdict.name().toLowerCase(Locale.ROOT)), false, provider, id);
     }
-    return store(Row.arriving(provider, Keys.bounded(id), Source.WEBHOOK, delivery, now));
+    return store(provider, Row.arriving(provider, Keys.bounded(id), Source.WEBHOOK, delivery, now));
   }
 
-  private Answer store(Row row) {
+  private Answer store(Provider provider, Row arriving) {
+    Row row = arriving;
     boolean isNew;
     try {
       isNew = inbox.add(row);
+      if (!isNew && inbox.hasAnother(provider, row)) {
+        row = Namesake.of(provider, row);
+        isNew = inbox.add(row);
+      }
     } catch (SdkException e) {
       telemetry.line("unavailable", row.id()).with("reason", "storage").because(e).emit();
       return new Answer(503, "storage_unavailable");

@@ -22,7 +22,10 @@ import java.util.Set;
  * minute.
  */
 record Closing(Table table, Ledger ledger, Duration retention, Clock clock) {
-  /** Longer than a worker's invocation, so that every change from before the closing is stored. */
+  /**
+   * Longer than a worker's invocation, so that every change from before the closing is stored, and
+   * indexed.
+   */
   private static final Duration FOR_WRITERS = Duration.ofMinutes(5);
 
   private static final Duration MOST_TIME = Duration.ofSeconds(20);
@@ -49,12 +52,10 @@ record Closing(Table table, Ledger ledger, Duration retention, Clock clock) {
         .findFirst()
         .ifPresent(
             day -> {
-              if (day.closedAt() != null) {
-                addUp(day.date(), now.plus(MOST_TIME));
-              } else if (ledger.byDay().hasAny(day.date())) {
+              if (day.closedAt() == null) {
                 ledger.days().close(day.date(), now);
-              } else {
-                ledger.days().noteEmpty(day.date());
+              } else if (ledger.byDay().hasAny(day.date()) || !ledger.days().noteEmpty(day)) {
+                addUp(day.date(), now.plus(MOST_TIME));
               }
             });
   }

@@ -40,13 +40,13 @@ public record Platform(
 
   public Inbox inbox(DynamoDbClient dynamoDb) {
     return new Inbox(
-        new Table(dynamoDb, settings.text("InboxTable")),
+        new Table(dynamoDb, settings.text("InboxTable"), sleep),
         settings.inboxRetention(),
         settings.providers());
   }
 
   public Table ledgerTable(DynamoDbClient dynamoDb) {
-    return new Table(dynamoDb, settings.text("LedgerTable"));
+    return new Table(dynamoDb, settings.text("LedgerTable"), sleep);
   }
 
   public Ledger ledger(DynamoDbClient dynamoDb) {

@@ -36,8 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class Importer {
   private static final int BATCH = 200;
   private static final int MOST_LISTED = 1000;
+  private static final long BATCH_BYTES = 16_000_000;
   private static final String TOO_LONG =
-      "it has over 400,000 bytes; an import takes one event on each line";
+      "it has over 6 MB, or over 400,000 bytes even when compressed; an import takes one event on each line";
 
   /** Room for the largest body, and for the {@code perch} member of an export. */
   private static final int LONGEST_LINE = Inbox.LARGEST_BODY + 20_000;
@@ -86,9 +87,11 @@ public final class Importer {
     List<Row> batch = new ArrayList<>();
     long number = 0;
     long bad = 0;
+    long bytes = 0;
     try {
       for (byte[] line = next(lines); line != null; line = next(lines)) {
         number++;
+        bytes += line.length;
         try {
           String text = decoded(line);
           if (!text.isBlank()) {
@@ -101,8 +104,9 @@ public final class Importer {
             listed.add(fault);
           }
         }
-        if (batch.size() == BATCH) {
+        if (batch.size() == BATCH || bytes > BATCH_BYTES) {
           take(batch);
+          bytes = 0;
           say.accept("Read " + number + " lines");
         }
       }
@@ -128,7 +132,7 @@ public final class Importer {
 
   private Optional<Row> read(String line, Providers providers, Provider usual) {
     Optional<Row> row = Imported.read(line, providers, usual, deployment.now());
-    if (row.map(Row::body).filter(body -> body.bytes().length > Inbox.LARGEST_BODY).isPresent()) {
+    if (row.map(Row::body).filter(body -> !Inbox.fits(body.bytes())).isPresent()) {
       throw new IllegalArgumentException(TOO_LONG);
     }
     return row;
@@ -228,7 +232,8 @@ public final class Importer {
                             entry.importedId() != null
                                 && (event.origin().twinKey() == null
                                     || Imported.areOfOneEvent(entry.importedId(), row.id())))
-                    .findFirst());
+                    .findFirst())
+        .filter(entry -> deployment.ledger().namesake(entry, row).isEmpty());
   }
 
   private boolean isErased(Row row) {

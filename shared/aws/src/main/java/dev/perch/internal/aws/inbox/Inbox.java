@@ -13,6 +13,7 @@ import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.provider.Providers;
 import dev.perch.internal.core.state.Head;
 import java.time.Duration;
@@ -28,8 +29,11 @@ import java.util.stream.Stream;
 public final class Inbox {
   public static final int LONGEST_ID = 256;
 
+  /** The most that Lambda hands to a function. */
+  public static final int LARGEST_BODY = 6 * 1024 * 1024;
+
   /** Leaves room in DynamoDB's 409,600-byte item for all that the worker adds. */
-  public static final int LARGEST_BODY = 400_000;
+  static final int ROOM_FOR_BODY = 400_000;
 
   /**
    * A row that arrives this near to its subject's start is found through the ledger once it is
@@ -49,13 +53,33 @@ public final class Inbox {
   private final RowFormat format;
 
   public Inbox(Table table, Duration retention, Providers providers) {
-    this.table = table.readingUpTo(RowFormat.OF_A_NEW_SOURCE);
+    this.table = table.readingUpTo(RowFormat.WITH_A_COMPRESSED_BODY);
     format = new RowFormat(retention, providers);
+  }
+
+  /** Whether a row can hold this body, if need be compressed. */
+  public static boolean fits(byte[] body) {
+    return BodyFormat.fits(body);
+  }
+
+  /** Whether the id of a delivery that {@link #add} has turned away is that of another event. */
+  public boolean hasAnother(Provider provider, Row row) {
+    return table
+        .get(new Item().text(ID, row.id()))
+        .filter(stored -> format.differs(stored, provider, row))
+        .isPresent();
   }
 
   /** False if the id is already here: the first body stands. */
   public boolean add(Row row) {
     return table.put(format.write(row), new Expression().whereAbsent(ID));
+  }
+
+  /**
+   * For a row whose own id must be erased. Any other keeps a tombstone, to turn duplicates away.
+   */
+  public void delete(String id) {
+    table.delete(new Item().text(ID, id));
   }
 
   public Optional<Row> find(String id) {

@@ -18,7 +18,9 @@ import dev.perch.internal.core.inbox.Body;
 import dev.perch.internal.core.inbox.PerHandler;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.core.provider.Namesake;
 import dev.perch.internal.core.provider.Pointer;
+import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.provider.Providers;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +30,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import software.amazon.awssdk.core.SdkBytes;
+import java.util.function.Supplier;
 
 /** How a {@link Row} is stored. */
 record RowFormat(Duration retention, Providers providers) {
@@ -43,6 +45,9 @@ record RowFormat(Duration retention, Providers providers) {
   /** A deadline's, or an import's. */
   static final int OF_A_NEW_SOURCE = 4;
 
+  /** An earlier release would take such a row for an erased one. */
+  static final int WITH_A_COMPRESSED_BODY = 5;
+
   static final String ID = "id";
   static final String LANE = "lane";
   static final String DUE_AT = "dueAt";
@@ -51,7 +56,7 @@ record RowFormat(Duration retention, Providers providers) {
 
   private static final String SOURCE = "source";
   private static final String RECEIVED_AT = "receivedAt";
-  private static final String BODY = "body";
+  private static final String DIGEST = "digest";
   private static final String HEADERS = "headers";
   private static final String EVENT = "event";
   private static final String TYPE = "type";
@@ -77,13 +82,20 @@ record RowFormat(Duration retention, Providers providers) {
                       .in(body.delivery())
                       .ifPresent(value -> headers.text(name, Keys.bounded(value))));
     }
-    return changeable(row)
-        .child(HEADERS, headers.names().isEmpty() ? null : headers)
+    Item item = changeable(row);
+    if (body != null) {
+      BodyFormat.write(body.bytes(), item);
+    }
+    return item.child(HEADERS, headers.names().isEmpty() ? null : headers)
         .text(ID, row.id())
         .text(SOURCE, row.source().word())
         .millis(RECEIVED_AT, row.receivedAt())
-        // Binary, so that bytes that are not UTF-8 are kept as they came.
-        .bytes(BODY, body == null ? null : SdkBytes.fromByteArrayUnsafe(body.bytes()));
+        .text(DIGEST, providers.digestOf(row).orElse(null));
+  }
+
+  /** Whether a delivery is not the event that an item holds under its id. */
+  boolean differs(Item stored, Provider provider, Row again) {
+    return Namesake.differs(provider, read(stored), stored.textOrNull(DIGEST), again);
   }
 
   /** Never sends the body again. */
@@ -97,7 +109,8 @@ record RowFormat(Duration retention, Providers providers) {
       gone.addAll(AttemptsFormat.ALL_OF_FORMAT_1);
     }
     if (after.body() == null) {
-      gone.addAll(List.of(BODY, HEADERS, EVENT));
+      gone.addAll(BodyFormat.ATTRIBUTES);
+      gone.addAll(List.of(HEADERS, EVENT));
     }
     gone.removeAll(changed.names());
     return new Expression().set(changed).remove(gone);
@@ -105,13 +118,13 @@ record RowFormat(Duration retention, Providers providers) {
 
   Row read(Item item) {
     String message = item.textOrNull(MESSAGE);
-    SdkBytes body = item.bytesOrNull(BODY);
+
     Status status = item.word(STATUS, Status.class).orElseThrow();
     return new Row(
         item.text(ID),
         Source.of(item.text(SOURCE)),
         item.time(RECEIVED_AT),
-        body == null ? null : body(item, body),
+        BodyFormat.read(item).map(bytes -> body(item, bytes)).orElse(null),
         item.textOrNull(TYPE),
         status,
         item.time(DUE_AT),
@@ -126,11 +139,11 @@ record RowFormat(Duration retention, Providers providers) {
         item.number(VERSION));
   }
 
-  private Body body(Item row, SdkBytes bytes) {
+  private Body body(Item row, Supplier<byte[]> bytes) {
     Map<String, String> headers = new HashMap<>();
     row.child(HEADERS)
         .ifPresent(kept -> kept.names().forEach(name -> headers.put(name, kept.text(name))));
-    Delivery delivery = new Delivery(headers, bytes.asByteArrayUnsafe());
+    Delivery delivery = new Delivery(headers, bytes);
     String id = row.text(ID);
     Instant receivedAt = row.time(RECEIVED_AT);
     Source source = Source.of(row.text(SOURCE));
@@ -168,6 +181,9 @@ record RowFormat(Duration retention, Providers providers) {
     }
     if (row.source() == Source.DEADLINE || row.source() == Source.IMPORT) {
       item.number(Table.FORMAT, OF_A_NEW_SOURCE);
+    }
+    if (row.body() != null && BodyFormat.isCompressed(row.body().bytes())) {
+      item.number(Table.FORMAT, WITH_A_COMPRESSED_BODY);
     }
     item.text(LANE, lane(row.status(), Keys.shard(row.id(), row.status().shards())));
     if (row.status().isFinished()) {

@@ -1,5 +1,7 @@
 package dev.perch.internal.aws.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.perch.internal.aws.table.Expression;
 import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
@@ -11,6 +13,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,7 @@ public final class Days {
   private static final String EMPTY = "empty";
   private static final String CLOSED_AT = "closedAt";
   private static final String TOTALLED = "totalled";
+  private static final String CHANGED = "changed";
   private static final int MOST_REMEMBERED = 2000;
 
   /**
@@ -46,10 +50,7 @@ public final class Days {
 
   /** Newest first. */
   public List<Day> of(String provider) {
-    return table
-        .query(
-            new Expression().whereEqual(partition(provider)),
-            query -> query.consistentRead(true).scanIndexForward(false))
+    return items(provider)
         .filter(item -> !item.flag(EMPTY))
         .map(
             item ->
@@ -73,9 +74,18 @@ public final class Days {
     }
   }
 
-  /** Lists skip it again, until it is next noted. */
-  public void noteEmpty(LocalDate day) {
-    table.update(key(Ids.BIRD, day), new Expression().set(new Item().flag(EMPTY, true)));
+  /**
+   * Has lists skip a closed day, unless one of its messages has changed since the closing: the
+   * index in which the day looked empty may not show that yet. Returns whether they will.
+   */
+  public boolean noteEmpty(Day day) {
+    return table.update(
+        key(Ids.BIRD, day.date()),
+        new Expression()
+            .whereEqual(new Item().millis(CLOSED_AT, requireNonNull(day.closedAt())))
+            .whereAbsent(CHANGED)
+            .set(new Item().flag(EMPTY, true))
+            .remove(Set.of(CLOSED_AT)));
   }
 
   public void close(LocalDate day, Instant now) {
@@ -85,12 +95,12 @@ public final class Days {
 
   /** Drops every day's totals, for the sweep to make anew. */
   public void reopenAll() {
-    for (Day day : of(Ids.BIRD)) {
-      if (day.closedAt() != null) {
+    for (Item item : items(Ids.BIRD).toList()) {
+      if (item.flag(CLOSED_AT) || item.flag(EMPTY)) {
         // The hours go first, since they are right only while changes are being noted.
-        DayTotals.drop(table, day.date());
+        DayTotals.drop(table, LocalDate.parse(item.text(LedgerKeys.SORT)));
         table.update(
-            key(Ids.BIRD, day.date()), new Expression().remove(Set.of(CLOSED_AT, TOTALLED)));
+            LedgerKeys.of(item), new Expression().remove(Set.of(CLOSED_AT, TOTALLED, EMPTY)));
       }
     }
   }
@@ -99,10 +109,27 @@ public final class Days {
     table.update(key(Ids.BIRD, day), new Expression().set(new Item().flag(TOTALLED, true)));
   }
 
-  /** It reads nothing for a recent day, with an hour to spare for clocks. */
-  boolean isClosed(LocalDate day, Instant now) {
-    return now.isAfter(Times.startOf(day.plusDays(1)).plus(SETTLING).minus(Duration.ofHours(1)))
-        && table.get(key(Ids.BIRD, day)).filter(item -> item.flag(CLOSED_AT)).isPresent();
+  /**
+   * Keeps a day from passing for empty once one of its messages is about to change, and returns
+   * whether it is closed. It reads nothing for a recent day, with an hour to spare for clocks.
+   */
+  boolean noteChange(LocalDate day, Instant now) {
+    if (!now.isAfter(Times.startOf(day.plusDays(1)).plus(SETTLING).minus(Duration.ofHours(1)))) {
+      return false;
+    }
+    Item item = table.get(key(Ids.BIRD, day)).orElseGet(Item::new);
+    if (item.flag(EMPTY) || (item.flag(CLOSED_AT) && !item.flag(CHANGED))) {
+      table.update(
+          key(Ids.BIRD, day),
+          new Expression().set(new Item().flag(CHANGED, true)).remove(Set.of(EMPTY)));
+    }
+    return item.flag(CLOSED_AT);
+  }
+
+  private Stream<Item> items(String provider) {
+    return table.query(
+        new Expression().whereEqual(partition(provider)),
+        query -> query.consistentRead(true).scanIndexForward(false));
   }
 
   private static Item key(String provider, LocalDate day) {

@@ -15,6 +15,7 @@ import dev.perch.internal.core.state.Entry;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** How an {@link Entry} is stored and claimed. */
 final class EntryFormat {
@@ -29,6 +30,7 @@ final class EntryFormat {
   private static final String RECOVERED = "recovered";
   private static final String IMPORTED = "imported";
   private static final String OWNER = "owner";
+  private static final String DIGEST = "digest";
 
   /** Kept here, where there is room, since a row's size decides the price of each of its writes. */
   private static final String HANDLERS = "handlers";
@@ -68,6 +70,17 @@ final class EntryFormat {
         .setIfAbsent(
             first.text(
                 PARTICIPANT, twinKey.participant().isEmpty() ? null : twinKey.participant()));
+  }
+
+  /** What the first body said, for a provider that may give its id to another event. */
+  static Item digest(Optional<String> digest) {
+    return new Item().text(DIGEST, digest.orElse(null));
+  }
+
+  /** An entry from before digests were kept has only its type to go by. */
+  static boolean differs(Item entry, String type, String digest) {
+    return !entry.text(TYPE).equals(type)
+        || !requireNonNullElse(entry.textOrNull(DIGEST), digest).equals(digest);
   }
 
   static Expression ofTypes(Collection<String> types) {

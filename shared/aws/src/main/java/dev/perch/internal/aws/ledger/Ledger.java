@@ -12,6 +12,7 @@ import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.provider.Namesake;
 import dev.perch.internal.core.provider.Providers;
 import dev.perch.internal.core.report.Totals;
 import dev.perch.internal.core.state.Entry;
@@ -67,7 +68,7 @@ public final class Ledger {
     Function<Item, Optional<Entry>> claim =
         key ->
             table
-                .upsert(key, EntryFormat.claim(row, event, handlers, expiry()))
+                .upsert(key, claiming(row, event, handlers))
                 .map(item -> EntryFormat.read(item, providers));
     // A redriven event keeps its entry, even if this release would choose another.
     if (row.place() != null && row.place().key() != null) {
@@ -97,7 +98,27 @@ public final class Ledger {
     var unused =
         table.upsert(
             LedgerKeys.entry(place.subject(), requireNonNull(place.key())),
-            EntryFormat.claim(row, event, List.of(), expiry()));
+            claiming(row, event, List.of()));
+  }
+
+  private Expression claiming(Row row, ProviderEvent event, List<String> handlers) {
+    return EntryFormat.claim(row, event, handlers, expiry())
+        .setIfAbsent(EntryFormat.digest(providers.digestOf(row)));
+  }
+
+  /**
+   * The row to keep, if an entry under this row's id is another event's. The inbox cannot tell once
+   * the first row has expired, nor for an import.
+   */
+  public Optional<Row> namesake(Entry entry, Row row) {
+    return providers
+        .digestOf(row)
+        .flatMap(
+            digest ->
+                table
+                    .get(LedgerKeys.entry(entry.subject(), entry.key()))
+                    .filter(item -> EntryFormat.differs(item, String.valueOf(row.type()), digest)))
+        .map(another -> Namesake.of(providers.named(row.provider()), row));
   }
 
   /** Makes an event unknown again, so that the reconciler finds it missing. */
@@ -237,7 +258,7 @@ public final class Ledger {
       Stream.concat(was.stream(), is.stream())
           .map(Times::utcDay)
           .distinct()
-          .filter(day -> days.isClosed(day, clock.instant()))
+          .filter(day -> days.noteChange(day, clock.instant()))
           .forEach(day -> DayTotals.noteLate(table, day, before, expiry()));
     }
   }

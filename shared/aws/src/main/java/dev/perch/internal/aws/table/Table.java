@@ -1,6 +1,8 @@
 package dev.perch.internal.aws.table;
 
+import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.SideBySide;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +11,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.retries.api.BackoffStrategy;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
@@ -27,26 +30,34 @@ public final class Table {
   public static final int MOST_KEYS = 100;
 
   private static final int SEGMENTS = 8;
+  private static final BackoffStrategy FOR_UNPROCESSED_KEYS =
+      BackoffStrategy.exponentialDelayHalfJitter(Duration.ofMillis(50), Duration.ofSeconds(1));
 
   /** A part of a scan, and the key to go on from unless it is the last. */
   public record Page<T>(List<T> items, @Nullable Item next) {}
 
   private final DynamoDbClient client;
   private final String name;
+  private final Consumer<Duration> sleep;
   private final int newestFormat;
 
   public Table(DynamoDbClient client, String name) {
-    this(client, name, 1);
+    this(client, name, Platform::sleepFor);
   }
 
-  private Table(DynamoDbClient client, String name, int newestFormat) {
+  public Table(DynamoDbClient client, String name, Consumer<Duration> sleep) {
+    this(client, name, sleep, 1);
+  }
+
+  private Table(DynamoDbClient client, String name, Consumer<Duration> sleep, int newestFormat) {
+    this.sleep = sleep;
     this.client = client;
     this.name = name;
     this.newestFormat = newestFormat;
   }
 
   public Table readingUpTo(int format) {
-    return new Table(client, name, format);
+    return new Table(client, name, sleep, format);
   }
 
   public Optional<Item> get(Item key) {
@@ -64,8 +75,13 @@ public final class Table {
               .keys(keys.stream().skip(from).limit(MOST_KEYS).map(Item::attributes).toList())
               .consistentRead(true)
               .build();
+      int tries = 1;
       for (var page : client.batchGetItemPaginator(get -> get.requestItems(Map.of(name, wanted)))) {
         page.responses().getOrDefault(name, List.of()).forEach(item -> items.add(readable(item)));
+        // A throttled batch succeeds in part, so the SDK's own backoff never applies.
+        if (!page.unprocessedKeys().isEmpty()) {
+          sleep.accept(FOR_UNPROCESSED_KEYS.computeDelay(++tries));
+        }
       }
     }
     return items;

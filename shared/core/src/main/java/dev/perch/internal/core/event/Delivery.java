@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.perch.internal.core.Json;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An authentic request as it came. Its JSON is parsed once, when first asked for. */
@@ -14,13 +15,19 @@ public final class Delivery {
   private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   private final Map<String, String> headers;
-  private final byte[] bytes;
+  private final Supplier<byte[]> source;
+  private byte @Nullable [] bytes;
   private @Nullable JsonNode json;
 
   /** Takes the array over; no one may change it. Headers have their names in lower case. */
   public Delivery(Map<String, String> headers, byte[] bytes) {
+    this(headers, () -> bytes);
+  }
+
+  /** For a compressed body, which most readers of its row never look at. */
+  public Delivery(Map<String, String> headers, Supplier<byte[]> source) {
     this.headers = headers;
-    this.bytes = bytes;
+    this.source = source;
   }
 
   public static Delivery of(String body) {
@@ -31,13 +38,16 @@ public final class Delivery {
     return headers;
   }
 
-  public byte[] bytes() {
+  public synchronized byte[] bytes() {
+    if (bytes == null) {
+      bytes = source.get();
+    }
     return bytes;
   }
 
   /** A stray byte becomes U+FFFD: one bad character in a text must not cost the whole event. */
   public String text() {
-    String decoded = new String(bytes, UTF_8);
+    String decoded = new String(bytes(), UTF_8);
     return decoded.startsWith(BYTE_ORDER_MARK) ? decoded.substring(1) : decoded;
   }
 

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A provider that Perch knows only from {@code perch.yaml}. */
@@ -60,6 +61,11 @@ public final class DescribedProvider implements Provider {
   }
 
   @Override
+  public boolean hasEventIds() {
+    return false;
+  }
+
+  @Override
   public Set<String> headers() {
     Stream<Pointer> ofSubjects =
         lifecycles.stream()
@@ -87,7 +93,8 @@ public final class DescribedProvider implements Provider {
     if (fault.isPresent()) {
       return fault.get();
     }
-    Optional<String> eventId = id.in(delivery).map(Keys::bounded);
+    Optional<String> eventId =
+        id.in(delivery).map(Keys::bounded).map(given -> Namesake.idOf(given, storedAs));
     Optional<String> eventType = type.in(delivery).map(Keys::bounded);
     Optional<Instant> at = time.isEmpty() ? Optional.of(receivedAt) : time.get().timeIn(delivery);
     if (eventId.isEmpty() || eventType.isEmpty()) {
@@ -100,6 +107,12 @@ public final class DescribedProvider implements Provider {
     }
 
     Optional<Lifecycle> lifecycle = lifecycleOf(eventType.get());
+    Optional<Pointer> intoBatch = intoBatch(delivery, lifecycle);
+    if (intoBatch.isPresent()) {
+      return new Payload.Unreadable(
+          "the body is a batch, and %s reads only one of its %d items"
+              .formatted(intoBatch.get(), intoBatch.get().inEachItem(delivery).size()));
+    }
     Optional<String> subject = lifecycle.flatMap(each -> each.id().in(delivery));
     Rank rank =
         lifecycle
@@ -128,6 +141,21 @@ public final class DescribedProvider implements Provider {
     return lifecycleOf(rank.type())
         .filter(lifecycle -> rank.phase() == lifecycle.phases().size() - 1)
         .isPresent();
+  }
+
+  /** A pointer that reads one event of several. One event may name its subject in many items. */
+  private Optional<Pointer> intoBatch(Delivery delivery, Optional<Lifecycle> lifecycle) {
+    Predicate<Pointer> namesSeveral =
+        where ->
+            where.inEachItem(delivery).stream()
+                    .flatMap(found -> Json.word(found).stream())
+                    .distinct()
+                    .count()
+                > 1;
+    return Stream.of(id, type)
+        .filter(where -> where.inEachItem(delivery).size() > 1)
+        .findFirst()
+        .or(() -> lifecycle.map(Lifecycle::id).filter(namesSeveral));
   }
 
   private Optional<Lifecycle> lifecycleOf(String eventType) {

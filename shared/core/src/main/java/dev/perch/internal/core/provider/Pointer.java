@@ -1,11 +1,15 @@
 package dev.perch.internal.core.provider;
 
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.event.Delivery;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Where something is in a delivery.
@@ -48,6 +52,28 @@ public record Pointer(String text) {
     return header().isPresent()
         ? header().map(delivery.headers()::get).map(String::strip).filter(value -> !value.isEmpty())
         : Json.word(delivery.json().at(text));
+  }
+
+  /**
+   * What it would find in each item of the arrays that it leads through: more than one value, or
+   * missing value, where it has picked one item of several.
+   */
+  public List<JsonNode> inEachItem(Delivery delivery) {
+    return header().isPresent()
+        ? List.of()
+        : inEachItem(delivery.json(), JsonPointer.compile(text)).toList();
+  }
+
+  private static Stream<JsonNode> inEachItem(JsonNode json, JsonPointer path) {
+    if (path.matches()) {
+      return Stream.of(json);
+    }
+    if (json.isArray() && !path.tail().matches()) {
+      return json.valueStream().flatMap(item -> inEachItem(item, path.tail()));
+    }
+    return inEachItem(
+        json.isArray() ? json.path(path.getMatchingIndex()) : json.path(path.getMatchingProperty()),
+        path.tail());
   }
 
   /** An RFC 3339 time, or one in epoch seconds. */

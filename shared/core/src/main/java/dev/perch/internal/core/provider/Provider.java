@@ -30,6 +30,14 @@ public interface Provider {
             () -> "no-id:" + Keys.hash(Base64.getEncoder().encodeToString(delivery.bytes())));
   }
 
+  /**
+   * Whether it is known to give each event an id of its own. Its retries may then differ in any
+   * member, as Stripe's do between API versions.
+   */
+  default boolean hasEventIds() {
+    return true;
+  }
+
   /** The headers that {@link #read} needs, which are stored with the body. */
   default Set<String> headers() {
     return Set.of();

@@ -4,6 +4,7 @@ import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.Payload;
 import dev.perch.internal.core.event.Source;
+import dev.perch.internal.core.inbox.Row;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -54,6 +55,11 @@ public record Providers(List<Provider> all) {
   /** Those that the reconciler can check. */
   public List<Provider> withApi() {
     return all.stream().filter(Provider::hasApi).toList();
+  }
+
+  /** See {@link Namesake#digestOf}. */
+  public Optional<String> digestOf(Row row) {
+    return find(row.provider()).flatMap(provider -> Namesake.digestOf(provider, row));
   }
 
   /** Reads the delivery in an inbox row. */
