@@ -104,7 +104,7 @@ public record Health(
       when.accept(
           handler.state().equals("resting"),
           handler.name()
-              + " keeps failing and is resting"
+              + " hangs or cannot be reached, and is resting"
               + waiting
               + "Mend the cause, and it catches up by itself.");
       when.accept(

@@ -10,7 +10,9 @@ import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.aws.table.Expression;
 import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
+import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.provider.Provider;
@@ -152,7 +154,7 @@ public final class Inbox {
   public List<Listed> oldest(List<Status> statuses, Instant dueBy, int limit) {
     return SideBySide.map(
             statuses.stream().flatMap(Inbox::lanes).toList(),
-            lane -> list(lane, dueBy, limit).limit(limit).toList())
+            lane -> list(lane, Instant.EPOCH, dueBy, limit).limit(limit).toList())
         .stream()
         .flatMap(List::stream)
         .sorted(comparing(Listed::dueAt))
@@ -163,7 +165,23 @@ public final class Inbox {
   /** Every row of a status other than {@code DONE}, in no order. */
   public Stream<Listed> all(Status status) {
 
-    return lanes(status).flatMap(lane -> list(lane, WHENEVER, LARGEST_PAGE));
+    return lanes(status).flatMap(lane -> list(lane, Instant.EPOCH, WHENEVER, LARGEST_PAGE));
+  }
+
+  /** The unseen rows of the shard that has a subject's, oldest first. */
+  public Stream<Listed> unseenBeside(Subject subject) {
+    int shard = Keys.shard(subject.toString(), Status.NEW.shards());
+    return list(RowFormat.lane(Status.NEW, shard), Instant.EPOCH, WHENEVER, LARGEST_PAGE);
+  }
+
+  /** The rows of these statuses that are due from one time to another, in no order. */
+  public List<Listed> due(List<Status> statuses, Instant from, Instant to) {
+    return SideBySide.map(
+            statuses.stream().flatMap(Inbox::lanes).toList(),
+            lane -> list(lane, from, to, LARGEST_PAGE).toList())
+        .stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
   /**
@@ -206,11 +224,11 @@ public final class Inbox {
     return IntStream.range(0, status.shards()).mapToObj(shard -> RowFormat.lane(status, shard));
   }
 
-  private Stream<Listed> list(String lane, Instant dueBy, int pageSize) {
+  private Stream<Listed> list(String lane, Instant from, Instant dueBy, int pageSize) {
     Expression keys =
         new Expression()
             .whereEqual(new Item().text(LANE, lane))
-            .whereAtMost(DUE_AT, dueBy.toEpochMilli());
+            .whereBetween(DUE_AT, from.toEpochMilli(), dueBy.toEpochMilli());
     return table
         .query(keys, query -> query.indexName(INDEX).limit(Math.min(pageSize, LARGEST_PAGE)))
         .map(item -> new Listed(item.text(ID), item.time(DUE_AT)));

@@ -161,6 +161,13 @@ record RowFormat(Duration retention, Providers providers) {
                             : providers.read(id, source, delivery, receivedAt)));
   }
 
+  /** A subject's unseen rows share a shard, so that one query finds them. */
+  private static String shardedBy(Row row) {
+    return row.status() == Status.NEW
+        ? row.event().map(event -> event.subject().toString()).orElse(row.id())
+        : row.id();
+  }
+
   private RankFormat ranks(String provider) {
     return new RankFormat(providers, provider);
   }
@@ -185,7 +192,7 @@ record RowFormat(Duration retention, Providers providers) {
     if (row.body() != null && BodyFormat.isCompressed(row.body().bytes())) {
       item.number(Table.FORMAT, WITH_A_COMPRESSED_BODY);
     }
-    item.text(LANE, lane(row.status(), Keys.shard(row.id(), row.status().shards())));
+    item.text(LANE, lane(row.status(), Keys.shard(shardedBy(row), row.status().shards())));
     if (row.status().isFinished()) {
       item.expiresAt(row.dueAt().plus(retention));
     }

@@ -59,7 +59,10 @@ final class EntryFormat {
             // A silent backfill leaves the handlers to the real webhook, should it still come.
             .text(OWNER, row.isSilent() && row.mostAttempts() == 0 ? null : row.id())
             .expiresAt(expiresAt);
-    Expression claim = new Expression().set(new Item().texts(HANDLERS, handlers));
+    // A twin must not name handlers that were deployed later, and never got the event.
+    Item wanting = new Item().texts(HANDLERS, handlers);
+    Expression claim =
+        row.place() == null ? new Expression().setIfAbsent(wanting) : new Expression().set(wanting);
     if (twinKey == null) {
       return claim.setIfAbsent(
           first.text(slot, row.id()).number(POSITION, event.rank().position()));

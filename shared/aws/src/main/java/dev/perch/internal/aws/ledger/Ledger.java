@@ -64,7 +64,14 @@ public final class Ledger {
    * So claiming again finds the same entry, a twin from the other source shares it, and two
    * webhooks with different ids never do.
    */
-  public Entry claim(Row row, ProviderEvent event, List<String> handlers) {
+  public Entry claim(Row row, ProviderEvent event, List<String> wanting) {
+    // A redrive adds the handlers that it is for, and no other that has been deployed since.
+    List<String> handlers =
+        row.place() == null
+            ? wanting
+            : Stream.concat(handlersOf(row).stream(), wanting.stream().filter(row::isOwedTo))
+                .distinct()
+                .toList();
     Function<Item, Optional<Entry>> claim =
         key ->
             table
@@ -162,7 +169,7 @@ public final class Ledger {
     return table.get(LedgerKeys.entry(event.subject(), event.keyById())).isPresent();
   }
 
-  /** The handlers that wanted a row's event when it was counted, or last redriven. */
+  /** The handlers that wanted a row's event when it was counted, or that it was redriven for. */
   public List<String> handlersOf(Row row) {
     return entryItem(row).map(EntryFormat::handlers).orElse(List.of());
   }
