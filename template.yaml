@@ -397,6 +397,7 @@ Resources:
       Environment:
         Variables:
           PERCH_INBOX_RETENTION_DAYS: !Ref InboxRetentionDays
+          PERCH_LEDGER_TABLE: !Ref LedgerTable
           PERCH_SIGNING_SECRET_ARN: !Ref SigningSecret
           PERCH_REFERENCE_MEMBER: !Ref ReferenceMember
           # BEGIN receiver variables from perch.yaml. perch configure rewrites this block.
@@ -441,6 +442,10 @@ Resources:
               - Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:PutItem]
                 Resource: !GetAtt InboxTable.Arn
+              - Effect: Allow # To note an opt-out that the worker has yet to see.
+                Action: [dynamodb:PutItem]
+                Resource: !GetAtt LedgerTable.Arn
+                Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["perch#unseen#*"]}}
               - Effect: Allow
                 Action: [sqs:SendMessage]
                 Resource: !GetAtt WakeQueue.Arn
@@ -532,8 +537,12 @@ Resources:
                 Action: [dynamodb:Query]
                 Resource: !Sub ${InboxTable.Arn}/index/by-lane
               - Effect: Allow
-                Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem]
+                Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query, dynamodb:UpdateItem]
                 Resource: !GetAtt LedgerTable.Arn
+              - Effect: Allow # Once it has seen the opt-out.
+                Action: [dynamodb:DeleteItem]
+                Resource: !GetAtt LedgerTable.Arn
+                Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["perch#unseen#*"]}}
               - Effect: Allow
                 Action: [secretsmanager:GetSecretValue]
                 Resource: !Ref PersonKey
@@ -651,6 +660,10 @@ Resources:
               - Effect: Allow
                 Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query, dynamodb:Scan, dynamodb:UpdateItem]
                 Resource: !GetAtt LedgerTable.Arn
+              - Effect: Allow # Once it has read again the records of someone who replied.
+                Action: [dynamodb:DeleteItem]
+                Resource: !GetAtt LedgerTable.Arn
+                Condition: {"ForAllValues:StringEquals": {"dynamodb:LeadingKeys": ["perch#replied"]}}
               - Effect: Allow
                 Action: [dynamodb:Query]
                 Resource: !Sub ${LedgerTable.Arn}/index/by-day
@@ -866,13 +879,13 @@ Resources:
       AlarmActions: [!Ref AlarmTopic]
       OKActions: [!Ref AlarmTopic]
 
-  # These three watch each handler on its own, so that one that is always down hides no other.
+  # These four watch each handler on its own, so that one that is always down hides no other.
   # Handler is in quotes because Metrics Insights reserves the word.
 
   HandlerRestingAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A handler keeps failing, and has rested for ten minutes. See "Resting handler" in Perch's runbook.
+      AlarmDescription: A handler hangs or cannot be reached, and has rested for ten minutes. See "Resting handler" in Perch's runbook.
       Metrics:
         - Id: by_handler
           Expression: !Sub SELECT MAX(HandlerResting) FROM SCHEMA(Perch, "Handler", Stack) WHERE Stack = '${AWS::StackName}' GROUP BY "Handler" ORDER BY MAX() DESC
@@ -880,6 +893,21 @@ Resources:
       EvaluationPeriods: 3
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  HandlerFailingAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A handler keeps failing on ten events or more. See "Failing handler" in Perch's runbook.
+      Metrics:
+        - Id: by_handler
+          Expression: !Sub SELECT MAX(HandlerFailing) FROM SCHEMA(Perch, "Handler", Stack) WHERE Stack = '${AWS::StackName}' GROUP BY "Handler" ORDER BY MAX() DESC
+          Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 9
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
       OKActions: [!Ref AlarmTopic]

@@ -27,8 +27,8 @@ destinations:
         secret: arn:aws:secretsmanager:eu-west-1:123456789012:secret:crm-AbC123
         key: apiKey
   billing-eu: {url: "https://billing.example.com/hooks", providers: [stripe], types: [payment_intent.*]}
-  archive: {queue: "arn:aws:sqs:us-east-1:123456789012:archive.fifo"}
-  bus: {eventBus: default}
-  partner: {eventBus: "arn:aws:events:eu-west-1:210987654321:event-bus/orders", types: email.*}
+  archive: {queue: "arn:aws:sqs:us-east-1:123456789012:archive.fifo", providers: all}
+  bus: {eventBus: default, providers: [bird, psp]}
+  partner: {eventBus: "arn:aws:events:eu-west-1:210987654321:event-bus/orders", providers: bird, types: email.*}
 deadlines:
   otp: {after: 2m, types: [sms.accepted], tags: {flow: otp}}

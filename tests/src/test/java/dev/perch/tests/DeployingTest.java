@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.local.Home;
 import dev.perch.internal.local.LocalStack;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -76,6 +77,35 @@ class DeployingTest {
     assertThat(Stream.of("FunctionLogs", "InboxTable", "LedgerTable", "OptOutTable"))
         .allMatch(id -> resources.path(id).path("DeletionPolicy").asText().equals("Retain"));
     assertThat(resources.findValuesAsText("DeletionPolicy")).containsOnly("Retain", "Delete");
+  }
+
+  /** A rollback tries to delete only what is not retained, so the protection cannot block one. */
+  @Test
+  void every_table_is_protected_from_deletion_and_retained() {
+    assertThat(resources)
+        .filteredOn(resource -> resource.path("Type").asText().equals("AWS::DynamoDB::Table"))
+        .hasSize(3)
+        .allMatch(table -> table.at("/Properties/DeletionProtectionEnabled").asBoolean())
+        .allMatch(table -> table.path("DeletionPolicy").asText().equals("Retain"))
+        .allMatch(table -> table.path("UpdateReplacePolicy").asText().equals("Retain"));
+  }
+
+  @Test
+  void nothing_that_a_rollback_keeps_has_a_name_that_the_next_try_would_need() {
+    assertThat(resources)
+        .filteredOn(
+            resource ->
+                Stream.of("DeletionPolicy", "UpdateReplacePolicy")
+                    .anyMatch(policy -> resource.path(policy).asText().equals("Retain")))
+        .isNotEmpty()
+        .flatMap(resource -> resource.path("Properties").propertyStream().toList())
+        .noneMatch(property -> property.getKey().endsWith("Name"));
+  }
+
+  @Test
+  void a_wake_up_waits_for_a_paused_worker_as_long_as_sqs_allows() {
+    assertThat(resources.at("/WakeQueue/Properties/MessageRetentionPeriod").asLong())
+        .isEqualTo(Duration.ofDays(14).toSeconds());
   }
 
   @Test

@@ -52,11 +52,14 @@ final class Roles {
                   .replaceFirst("^http.*/", prefix);
           case "events" ->
               arn(
-                  Json.text(Json.items(body, "Entries").get(0), "EventBusName").orElseThrow(),
+                  Json.text(body, "Name")
+                      .or(() -> Json.text(Json.items(body, "Entries").get(0), "EventBusName"))
+                      .orElseThrow(),
                   prefix + "event-bus/%s");
           default -> arn(Json.text(body, "SecretId").orElseThrow(), prefix + "secret:%s-??????");
         };
-    used.add(new Grant(function, call.service() + ":" + call.operation(), resource));
+    String action = call.operation().replace("SendMessageBatch", "SendMessage");
+    used.add(new Grant(function, call.service() + ":" + action, resource));
   }
 
   private static String arn(String nameOrArn, String format) {

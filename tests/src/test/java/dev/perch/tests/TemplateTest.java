@@ -108,7 +108,7 @@ class TemplateTest {
     rig.drain();
     rig.deliver("held", "sms.sent");
     rig.deliver("pair", "sms.sent", "sms.accepted");
-    rig.post("big", Payloads.ofSize("big", "", 400_001));
+    rig.post("big", Payloads.ofSize("big", Payloads.noise(410_000), 600_000));
     rig.post("junk", "junk");
     rig.post("junk", "junk");
     rig.post("ping", Payloads.sample("_test-ping"));

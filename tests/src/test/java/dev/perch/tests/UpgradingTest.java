@@ -10,25 +10,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** A stack that was deployed from the released template updates in place. */
+/**
+ * A stack that was deployed from a released template updates in place. {@code .ci/transform.py}
+ * asks the same of the resources that SAM makes.
+ */
+@ParameterizedClass
+@ValueSource(strings = {"164bce3", "9c36ed4"})
 class UpgradingTest {
-  /**
-   * The properties whose change makes CloudFormation replace the resource, and so lose its data.
-   */
+  /** The properties whose change makes CloudFormation replace the resource or a secret's value. */
   private static final Map<String, List<String>> FORCE_REPLACEMENT =
       Map.of(
           "AWS::DynamoDB::Table",
               List.of(
                   "TableName", "KeySchema", "LocalSecondaryIndexes", "ImportSourceSpecification"),
           "AWS::SQS::Queue", List.of("QueueName", "FifoQueue"),
-          "AWS::SecretsManager::Secret", List.of("Name"));
+          "AWS::SecretsManager::Secret", List.of("Name", "GenerateSecretString"));
 
-  private final JsonNode released =
-      TemplateSource.read(Path.of("src/test/resources/released/template-164bce3.yaml"));
+  private final JsonNode released;
   private final JsonNode today = TemplateSource.read(Home.resolve("template.yaml"));
 
-  UpgradingTest() throws IOException {}
+  UpgradingTest(String release) throws IOException {
+    released =
+        TemplateSource.read(Path.of("src/test/resources/released/template-" + release + ".yaml"));
+  }
 
   @Test
   void every_resource_keeps_its_logical_id_type_and_condition() {

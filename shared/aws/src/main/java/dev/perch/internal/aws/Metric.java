@@ -20,6 +20,10 @@ public enum Metric {
   HANDLER_OLDEST("HandlerOldest", "Seconds"),
   HANDLER_DEAD("HandlerDead", "Count"),
   HANDLER_RESTING("HandlerResting", "Count"),
+  /** Events that a handler has failed four times or more. */
+  HANDLER_FAILING("HandlerFailing", "Count"),
+  /** By {@code Handler}: an attempt that found no bus of the destination's name. */
+  MISSING_BUS("MissingBus", "Count"),
   OVERDUE_AGE("OverdueAge", "Seconds"),
   DEAD_EVENTS("DeadEvents", "Count"),
   UNREADABLE_EVENTS("UnreadableEvents", "Count"),

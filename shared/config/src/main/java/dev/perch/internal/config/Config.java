@@ -30,29 +30,38 @@ public record Config(
           JsonNodeFactory.instance.objectNode(), JsonNodeFactory.instance.objectNode(), List.of());
 
   public static Config read(Path file) throws IOException {
+    return rootOf(file).map(Config::of).orElse(NONE);
+  }
+
+  public static Config parse(String text) {
+    return Value.rootOf(FILE_NAME, new StringReader(text)).map(Config::of).orElse(NONE);
+  }
+
+  static Optional<Value> rootOf(Path file) throws IOException {
     if (!Files.exists(file) || Files.isDirectory(file)) {
       throw new IllegalArgumentException("There is no file " + file + ".");
     }
     try (Reader text = new UnicodeReader(Files.newInputStream(file))) {
-      return of(file.toString(), text);
+      return Value.rootOf(file.toString(), text);
     }
   }
 
-  public static Config parse(String text) {
-    return of(FILE_NAME, new StringReader(text));
+  static Config withProvidersOf(Value root) {
+    return Optional.ofNullable(sectionsOf(root).get("providers"))
+        .map(
+            section ->
+                new Config(ProvidersSection.read(section), NONE.deadlinesSection(), List.of()))
+        .orElse(NONE);
   }
 
-  private static Config of(String file, Reader text) {
-    return Value.rootOf(file, text).map(Config::of).orElse(NONE);
+  private static Map<String, Value> sectionsOf(Value root) {
+    return root.fields("destinations", "providers", "deadlines");
   }
 
   private static Config of(Value root) {
-    Map<String, Value> sections = root.fields("destinations", "providers", "deadlines");
-    JsonNode providers =
-        Optional.ofNullable(sections.get("providers"))
-            .<JsonNode>map(ProvidersSection::read)
-            .orElse(NONE.providersSection());
-    Config withProviders = new Config(providers, NONE.deadlinesSection(), List.of());
+    Map<String, Value> sections = sectionsOf(root);
+    Config withProviders = withProvidersOf(root);
+    JsonNode providers = withProviders.providersSection();
     JsonNode deadlines =
         Optional.ofNullable(sections.get("deadlines"))
             .<JsonNode>map(section -> DeadlinesSection.read(section, withProviders))
@@ -66,6 +75,15 @@ public record Config(
 
   public Providers providers(Bird bird) {
     return Presets.providers(bird, providersSection);
+  }
+
+  /** The presets that do not say whether they are live or in test mode. */
+  public List<String> providersWithoutMode() {
+    return providersSection
+        .propertyStream()
+        .filter(each -> each.getValue().has("preset") && !each.getValue().has("mode"))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   /** For their names, schemes and types, which no parameter changes. */

@@ -71,6 +71,15 @@ final class DestinationsSection {
         entry
             .value()
             .fields("url", "queue", "eventBus", "types", "providers", "timeout", "headers");
+    Destination.Target target = Targets.read(entry.key(), fields);
+    // Otherwise a provider that is added to the file would send its customers' data everywhere.
+    if (!fields.containsKey("providers") && !all.others().isEmpty()) {
+      throw entry
+          .key()
+          .mistake(
+              "%s must say whose events it gets, since this file has providers. Add %s to it, without those that it should not get."
+                  .formatted(name, naming(all)));
+    }
     List<String> names =
         Optional.ofNullable(fields.get("providers"))
             .map(list -> providers(list, all))
@@ -79,12 +88,17 @@ final class DestinationsSection {
         all.all().stream().filter(each -> Providers.isAmong(each.name(), names)).toList();
     return new Destination(
         name,
-        Targets.read(entry.key(), fields),
+        target,
         names,
         Optional.ofNullable(fields.get("types"))
             .map(list -> TypeFilter.read(list, senders))
             .orElse(Destination.ALL),
         Optional.ofNullable(fields.get("timeout")).map(DestinationsSection::timeout));
+  }
+
+  /** The key and value with which a destination gets each of these. */
+  static String naming(Providers all) {
+    return "providers: [" + String.join(", ", all.names()) + "]";
   }
 
   private static List<String> providers(Value list, Providers all) {

@@ -83,7 +83,9 @@ public final class TemplateBlocks {
     Map<String, String> blocks = new LinkedHashMap<>();
     blocks.put(
         "secrets",
-        withUrl(all).map(TemplateBlocks::secret).collect(joining()) + providers.resources());
+        withUrl(all).map(TemplateBlocks::secret).collect(joining())
+            + all.stream().map(TemplateBlocks::busAlarm).collect(joining())
+            + providers.resources());
     blocks.put(
         "variables",
         Settings.variableFor(Destinations.SETTING)
@@ -140,6 +142,32 @@ public final class TemplateBlocks {
         .formatted(destination.secretId(), destination.name());
   }
 
+  /** It looks back over four periods, since an event's attempts are up to 15 minutes apart. */
+  private static String busAlarm(Destination destination) {
+    if (!(destination.target() instanceof Destination.EventBus bus)) {
+      return "";
+    }
+    return """
+        Destination%sBusAlarm:
+          Type: AWS::CloudWatch::Alarm
+          Properties:
+            AlarmDescription: The event bus %s of the destination %s does not exist. See "Missing bus" in Perch's runbook.
+            Namespace: Perch
+            MetricName: MissingBus
+            Dimensions: [{Name: Stack, Value: !Ref "AWS::StackName"}, {Name: Handler, Value: "%3$s"}]
+            Statistic: Sum
+            Period: 300
+            EvaluationPeriods: 4
+            DatapointsToAlarm: 1
+            ComparisonOperator: GreaterThanThreshold
+            Threshold: 0
+            TreatMissingData: notBreaching
+            AlarmActions: [!Ref AlarmTopic]
+            OKActions: [!Ref AlarmTopic]
+        """
+        .formatted(Settings.capitalised(destination.name()), bus.nameOrArn(), destination.name());
+  }
+
   private static String variables(List<String> secrets) {
     return secrets.stream()
         .map(id -> Settings.variableFor(id + "Arn") + ": !Ref " + id + "\n")
@@ -159,7 +187,7 @@ public final class TemplateBlocks {
         + statement(
             "sqs:SendMessage", targets(all, Destination.Queue.class).map(Destination.Queue::arn))
         + statement(
-            "events:PutEvents",
+            "events:DescribeEventBus, events:PutEvents",
             targets(all, Destination.EventBus.class)
                 .map(bus -> arn(bus.nameOrArn(), "events", "event-bus/" + bus.nameOrArn())));
   }

@@ -66,7 +66,9 @@ class ArchiveIT {
             machine.root,
             Stream.concat(Stream.of("init", name), Stream.of(options)).toArray(String[]::new))
         .succeeded();
-    return machine.root.resolve(name);
+    Path project = machine.root.resolve(name);
+    edit(project.resolve("samconfig.toml"), "# \"AlarmEmail=", "\"AlarmEmail=");
+    return project;
   }
 
   private static void edit(Path file, String from, String to) throws IOException {
@@ -265,13 +267,15 @@ class ArchiveIT {
         """);
 
     assertThat(String.join("\n", problemsOf(project)))
-        .hasLineCount(19)
+        .hasLineCount(21)
         .contains(
             "perch.yaml:2: 'uri' is not a key here",
             "'my_stack' cannot name a stack",
             "It names no region",
             "no byte order mark",
             "CAPABILITY_IAM",
+            "After any sam build",
+            "SAM would keep the deployed value",
             "ends in .global.parameters, in lower case",
             "SAM ignores AlarmEmail here",
             "AlarmEmail cannot be",
@@ -318,6 +322,39 @@ class ArchiveIT {
         .containsExactly("target/function.jar: It is missing. Run ./mvnw verify.");
     assertThat(machine.perch(project, "upgrade", "--json").json().path("changed").asText())
         .isEqualTo("false");
+  }
+
+  @Test
+  void an_upgrade_takes_the_steps_that_it_can_and_check_names_the_others() throws Exception {
+    Path project = init("steps", "--forward-only");
+    String released =
+        Files.readString(Home.resolve("tests/src/test/resources/released/template-9c36ed4.yaml"));
+    Files.writeString(project.resolve("template.yaml"), released);
+    Files.writeString(project.resolve(".perch-template.yaml"), released);
+    Files.writeString(
+        project.resolve("samconfig.toml"),
+        """
+        [default.deploy.parameters]
+        stack_name = "steps"
+        region = "us-east-1"
+        capabilities = "CAPABILITY_IAM"
+        parameter_overrides = "Hold=5m"
+        """);
+    Path perchYaml = project.resolve("perch.yaml");
+    Files.writeString(
+        perchYaml, "providers: {stripe: {preset: stripe}}\ndestinations:\n  bus: {eventBus: a}\n");
+
+    assertThat(machine.perch(project, "upgrade").succeeded().out())
+        .contains("samconfig.toml now", "have been getting: bus.");
+
+    assertThat(perchYaml).content().contains("bus: {providers: [bird, stripe], eventBus: a}");
+    assertThat(problemsOf(project))
+        .satisfiesExactly(
+            problem -> assertThat(problem).contains("stripe has no mode"),
+            problem -> assertThat(problem).contains("No alarm would reach anyone"));
+
+    Files.writeString(perchYaml, "  added: {eventBus: b}\n", StandardOpenOption.APPEND);
+    assertThat(machine.perch(project, "upgrade").out()).contains("added must say whose events");
   }
 
   @Test

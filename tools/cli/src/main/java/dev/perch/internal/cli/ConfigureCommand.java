@@ -5,10 +5,16 @@ import dev.perch.internal.config.Config;
 import dev.perch.internal.config.TemplateBlocks;
 import dev.perch.internal.local.TemplateFile;
 import dev.perch.internal.operations.Refusal;
+import dev.perch.internal.project.ConfiguredFor;
+import dev.perch.internal.project.Project;
+import dev.perch.internal.project.SamConfig;
+import dev.perch.internal.project.SamDefaults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -19,8 +25,12 @@ import picocli.CommandLine.Option;
 @Command(
     name = "configure",
     description =
-        "Check perch.yaml, and write its providers, destinations and their permissions into template.yaml.",
-    footer = {"  perch configure", "  perch configure --check"})
+        "Check perch.yaml, and write its providers, destinations and their permissions into template.yaml, and the template's defaults into samconfig.toml.",
+    footer = {
+      "  perch configure",
+      "  perch configure --config production.yaml --config-env production",
+      "  perch configure --check"
+    })
 final class ConfigureCommand extends PerchCommand {
   record View(boolean changed, List<Listed> destinations, List<String> providers) {}
 
@@ -42,6 +52,14 @@ final class ConfigureCommand extends PerchCommand {
       description = "The template to write into (default: the project's template.yaml).")
   @Nullable Path named;
 
+  @Option(
+      names = "--config-env",
+      paramLabel = "NAME",
+      split = ",",
+      description =
+          "The environments in samconfig.toml that the file is for (default: the one that it is named after, or default).")
+  List<String> environments = new ArrayList<>();
+
   @Option(names = "--check", description = "Write nothing, and exit 1 if the template is stale.")
   boolean check;
 
@@ -49,8 +67,9 @@ final class ConfigureCommand extends PerchCommand {
   public Integer call() throws IOException {
     Config config = configOption.read(shell());
     Path template = named == null ? configOption.project.require(shell()).template() : named;
-    String before = TemplateFile.read(template).text();
-    String after = TemplateBlocks.fill(before, config);
+    TemplateFile current = TemplateFile.read(template);
+    String before = current.text();
+    String after = configuredFor(before).notedIn(TemplateBlocks.fill(before, config));
     boolean stale = !after.equals(before);
     if (stale && check) {
       throw new Refusal(
@@ -61,6 +80,11 @@ final class ConfigureCommand extends PerchCommand {
                   .orElse(" has destinations, but there is no perch.yaml.")
               + " Run perch configure before you deploy.");
     }
+    boolean wroteDefaults =
+        !check
+            && named == null
+            && SamDefaults.write(
+                configOption.project.require(shell()), current.parameters().defaults(), Map.of());
     if (stale) {
       Files.writeString(template, after);
     }
@@ -69,11 +93,21 @@ final class ConfigureCommand extends PerchCommand {
             stale,
             config.destinations().stream().map(Listed::of).toList(),
             config.providers().names());
-    print(view, () -> show(view, template));
+    print(view, () -> show(view, template, wroteDefaults));
     return 0;
   }
 
-  private void show(View view, Path template) {
+  private ConfiguredFor configuredFor(String template) throws IOException {
+    Project project = new Project(configOption.project.directory(shell()));
+    if (!environments.isEmpty()) {
+      return ConfiguredFor.named(project, environments);
+    }
+    return check
+        ? ConfiguredFor.in(template)
+        : ConfiguredFor.file(project, configOption.file(shell()));
+  }
+
+  private void show(View view, Path template, boolean wroteDefaults) {
     if (!check && !view.destinations().isEmpty()) {
       terminal()
           .table(
@@ -84,6 +118,9 @@ final class ConfigureCommand extends PerchCommand {
                       each.name(),
                       String.join(" ", each.types()),
                       each.secretOutput().orElse(null)));
+    }
+    if (wroteDefaults) {
+      terminal().line("Wrote the template's name and defaults into " + SamConfig.FILE_NAME + ".");
     }
     terminal()
         .line(view.changed() ? "Wrote " + template + ". Deploy it." : template + " is up to date.");

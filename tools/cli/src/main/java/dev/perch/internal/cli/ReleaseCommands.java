@@ -51,7 +51,7 @@ final class ReleaseCommands {
     @Override
     public Integer call() throws IOException {
       Project project = config.project.require(shell());
-      Upgrade upgrade = Upgrade.of(project, config.read(shell()), Optional.ofNullable(base));
+      Upgrade upgrade = Upgrade.of(project, config.file(shell()), Optional.ofNullable(base));
       print(upgrade, () -> show(project, upgrade));
       return upgrade.conflicts().isEmpty() ? 0 : 1;
     }
@@ -64,6 +64,7 @@ final class ReleaseCommands {
                   + (upgrade.changed()
                       ? ", and template.yaml has changed."
                       : ", and template.yaml is as it was."));
+      upgrade.steps().forEach(terminal()::line);
       if (!upgrade.conflicts().isEmpty()) {
         terminal()
             .line(
@@ -73,6 +74,7 @@ final class ReleaseCommands {
       terminal()
           .line(
               "Next: "
+                  + (upgrade.conflicts().isEmpty() ? "" : "perch configure, ")
                   + (project.hasJava() ? "./mvnw verify, " : "")
                   + "perch check, sam deploy and perch connect.");
     }

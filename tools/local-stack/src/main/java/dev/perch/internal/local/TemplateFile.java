@@ -62,9 +62,14 @@ public final class TemplateFile {
     }
   }
 
+  /** As it would be with another text. */
+  public TemplateFile with(String other) {
+    return new TemplateFile(path, other);
+  }
+
   /** As {@code perch configure} would leave it. */
   public TemplateFile with(Config config) {
-    return new TemplateFile(path, TemplateBlocks.fill(text, config));
+    return with(TemplateBlocks.fill(text, config));
   }
 
   public String text() {

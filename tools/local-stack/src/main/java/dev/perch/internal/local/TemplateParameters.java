@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,6 +24,17 @@ public final class TemplateParameters {
 
   public List<String> withoutDefault() {
     return names().filter(name -> !declared.path(name).has("Default")).toList();
+  }
+
+  /** Without the defaults of secrets, whose values belong in no file. */
+  public Map<String, String> defaults() {
+    Map<String, String> defaults = new LinkedHashMap<>();
+    declared
+        .propertyStream()
+        .filter(
+            each -> each.getValue().has("Default") && !each.getValue().path("NoEcho").asBoolean())
+        .forEach(each -> defaults.put(each.getKey(), each.getValue().path("Default").asText()));
+    return defaults;
   }
 
   /** Why a value would be refused, or dropped in silence as SAM drops an unknown name. */

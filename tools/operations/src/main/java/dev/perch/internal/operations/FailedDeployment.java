@@ -73,6 +73,8 @@ final class FailedDeployment {
             : " Mend the cause, then run sam delete and deploy again.")
         + (left.isEmpty()
             ? ""
-            : " The rollback kept these, which no stack will use: " + left + ".");
+            : " The rollback kept these, which no stack will use: "
+                + left
+                + ". To delete a table, first turn off its deletion protection.");
   }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 record Overrides(Map<String, String> values, List<String> faults) {
   private static final Pattern WORD =
-      Pattern.compile("(?:\"(?:[^\"\\\\]|\\\\.)*+\"|(?<==)'[^']*+'|\\\\.|\\S)++");
+      Pattern.compile("(?:\"(?:[^\"\\\\]|\\\\.)*+\"|(?<==)'(?:[^'\\\\]|\\\\.)*+'|\\\\.|\\S)++");
   private static final Pattern PAIR =
       Pattern.compile(
           "(?s)(?:ParameterKey=(?=.*,ParameterValue=))?[\"']?(\\w+)[\"']?(?:,ParameterValue)?=(.*)");

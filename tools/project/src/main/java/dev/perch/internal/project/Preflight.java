@@ -2,23 +2,18 @@ package dev.perch.internal.project;
 
 import dev.perch.internal.aws.destination.Destination;
 import dev.perch.internal.config.Config;
-import dev.perch.internal.core.bird.Catalog;
-import dev.perch.internal.core.bird.Subscription;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.local.Template;
 import dev.perch.internal.local.TemplateFile;
-import dev.perch.internal.local.TemplateParameters;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /**
  * Finds what would fail, or silently go wrong, in a deployment of a project. It calls nothing on
@@ -55,16 +50,27 @@ public final class Preflight {
         check.read(Project.TEMPLATE, () -> TemplateFile.read(project.template()));
     Optional<SamConfig> sam =
         check.read(SamConfig.FILE_NAME, () -> SamConfig.read(project.root(), environment));
+    Optional<DeploySettings> settings =
+        sam.map(
+            file ->
+                new DeploySettings(
+                    project,
+                    environment,
+                    file,
+                    fault -> check.problem(SamConfig.FILE_NAME, fault)));
 
-    if (sam.isPresent()) {
-      check.deploySettings(sam.get(), environment, region);
+    config.ifPresent(check::modes);
+    if (settings.isPresent()) {
+      settings.get().checkTarget(region);
     }
     check.release();
     List<String> handlers = List.of();
     if (template.isPresent()) {
       Map<String, String> parameters =
-          sam.isPresent() ? check.parameters(sam.get(), template.get().parameters()) : Map.of();
-      Optional<TemplateFile> configured = check.destinations(template.get(), config);
+          settings.isPresent()
+              ? settings.get().checkParameters(template.get().parameters())
+              : Map.of();
+      Optional<TemplateFile> configured = check.destinations(template.get(), config, environment);
       Optional<Path> worker = check.jars(new Jars(project, template.get()));
       if (worker.isPresent()) {
         handlers = check.handlers(worker.get(), configured.orElse(template.get()), parameters);
@@ -77,30 +83,12 @@ public final class Preflight {
         config.orElse(Config.NONE).destinations().stream().map(Destination::name).toList());
   }
 
-  private void deploySettings(SamConfig sam, String environment, Optional<String> region)
-      throws IOException {
-    String section = " to [" + environment + ".global.parameters].";
-    sam.get("stack_name")
-        .map(SamConfig::faultOfStack)
-        .orElse(Optional.of("It names no stack. Add stack_name = \"perch\"" + section))
-        .ifPresent(fault -> problem(SamConfig.FILE_NAME, fault));
-    region
-        .or(() -> sam.get("region"))
-        .map(SamConfig::faultOfRegion)
-        .orElse(
-            Optional.of(
-                "It names no region, and SAM ignores AWS_REGION. Add region = \"us-east-1\", or yours,"
-                    + section))
-        .ifPresent(fault -> problem(SamConfig.FILE_NAME, fault));
-    if (!sam.allowsRoles()) {
+  private void modes(Config config) {
+    for (String provider : config.providersWithoutMode()) {
       problem(
-          SamConfig.FILE_NAME,
-          "The template makes roles. Add capabilities = \"CAPABILITY_IAM\" to ["
-              + environment
-              + ".deploy.parameters].");
-    }
-    if (SamConfig.hasByteOrderMark(project.root())) {
-      problem(SamConfig.FILE_NAME, "SAM cannot read it. Save it as UTF-8 with no byte order mark.");
+          Config.FILE_NAME,
+          provider
+              + " has no mode, and a deployed stack does not guess whether a test payment counts. Add mode: live to it, or mode: test for a staging stack.");
     }
   }
 
@@ -116,70 +104,26 @@ public final class Preflight {
     }
   }
 
-  /** Returns those that CloudFormation would take. */
-  private Map<String, String> parameters(SamConfig sam, TemplateParameters declared)
-      throws IOException {
-    sam.ignored(declared.names().toList()).forEach(fault -> problem(SamConfig.FILE_NAME, fault));
-    Overrides overrides = sam.overrides();
-    overrides.faults().forEach(fault -> problem(SamConfig.FILE_NAME, fault));
-    Map<String, String> accepted = new LinkedHashMap<>();
-    overrides
-        .values()
-        .forEach(
-            (name, value) ->
-                declared
-                    .faultOf(name, value)
-                    .ifPresentOrElse(
-                        fault -> problem(SamConfig.FILE_NAME, fault),
-                        () -> accepted.put(name, value)));
-    declared.withoutDefault().stream()
-        .filter(name -> !overrides.values().containsKey(name))
-        .forEach(
-            name ->
-                problem(
-                    SamConfig.FILE_NAME,
-                    name + " has no default. Give it a value in parameter_overrides."));
-    if (!accepted.getOrDefault("WorkerSubnetIds", "").isEmpty()
-        && accepted.getOrDefault("WorkerSecurityGroupIds", "").isEmpty()) {
-      problem(SamConfig.FILE_NAME, "WorkerSubnetIds needs WorkerSecurityGroupIds too.");
-    }
-    read(
-            SamConfig.FILE_NAME,
-            () -> Subscription.parse(accepted.getOrDefault("SubscribedTypes", "all")))
-        .ifPresent(this::misspelt);
-    return accepted;
-  }
-
-  /**
-   * A type may be newer than Perch, but one that is a slip from a known one is more likely that.
-   */
-  private void misspelt(Subscription subscription) {
-    for (String type : subscription.types()) {
-      Catalog.types().stream()
-          .filter(
-              known ->
-                  !Catalog.types().contains(type)
-                      && LevenshteinDistance.getDefaultInstance().apply(known, type) <= 2)
-          .findFirst()
-          .ifPresent(
-              known ->
-                  problem(
-                      SamConfig.FILE_NAME,
-                      "SubscribedTypes has " + type + ". Did you mean " + known + "?"));
-    }
-  }
-
   /** Returns the template as {@code perch configure} would leave it. */
-  private Optional<TemplateFile> destinations(TemplateFile template, Optional<Config> config)
-      throws IOException {
+  private Optional<TemplateFile> destinations(
+      TemplateFile template, Optional<Config> config, String environment) throws IOException {
     if (config.isEmpty()) {
       return Optional.empty();
     }
     Optional<TemplateFile> configured = read(Project.TEMPLATE, () -> template.with(config.get()));
-    if (configured.filter(file -> !file.text().equals(template.text())).isPresent()) {
+    List<String> configuredFor = ConfiguredFor.in(template.text()).environments();
+    String configure =
+        "perch configure" + (environment.equals("default") ? "" : " --config-env " + environment);
+    if (!configuredFor.contains(environment)
+        && !(config.get().providersSection().isEmpty() && config.get().destinations().isEmpty())) {
       problem(
           Project.TEMPLATE,
-          "Its providers or destinations are not those of perch.yaml. Run perch configure.");
+          "Its providers and destinations were configured for %s, not for %s. With the URLs and modes of %2$s in perch.yaml, or in the file that PERCH_CONFIG names, run %s."
+              .formatted(String.join(" and ", configuredFor), environment, configure));
+    } else if (configured.filter(file -> !file.text().equals(template.text())).isPresent()) {
+      problem(
+          Project.TEMPLATE,
+          "Its providers or destinations are not those of perch.yaml. Run " + configure + ".");
     }
     return configured;
   }

@@ -45,6 +45,10 @@ public record Project(Path root) {
     return root.resolve(BASE);
   }
 
+  Path samConfig() {
+    return root.resolve(SamConfig.FILE_NAME);
+  }
+
   Path pom() {
     return root.resolve("pom.xml");
   }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import java.io.IOException;
 import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,12 +25,16 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 /** One environment of {@code samconfig.toml}, so that Perch finds what {@code sam deploy} makes. */
 public final class SamConfig {
   public static final String FILE_NAME = "samconfig.toml";
-  public static final SamConfig NONE = new SamConfig(MissingNode.getInstance());
+  public static final SamConfig NONE =
+      new SamConfig(MissingNode.getInstance(), MissingNode.getInstance());
 
-  private static final List<String> COMMANDS = List.of("deploy", "global");
-  private static final String OVERRIDES = "parameter_overrides";
+  static final List<String> COMMANDS = List.of("deploy", "global");
+  static final String OVERRIDES = "parameter_overrides";
+
+  private static final TomlMapper TOML = new TomlMapper();
 
   private final JsonNode environment;
+  private final JsonNode withDefaults;
 
   /** The file is absent or is not TOML. */
   public static final class Unreadable extends IllegalArgumentException {
@@ -40,18 +45,52 @@ public final class SamConfig {
     }
   }
 
-  private SamConfig(JsonNode environment) {
+  private SamConfig(JsonNode environment, JsonNode withDefaults) {
     this.environment = environment;
+    this.withDefaults = withDefaults;
   }
 
   public static SamConfig read(Path directory, String name) throws IOException {
+    String toml = textOf(directory);
+    List<String> names = environmentsIn(toml);
+    if (!names.contains(name)) {
+      String message =
+          "%s has no environment called %s. It has %s."
+              .formatted(
+                  directory.resolve(FILE_NAME),
+                  name,
+                  names.isEmpty() ? "none" : String.join(", ", names));
+      throw name.equals("default")
+          ? new Unreadable(message)
+          : new IllegalArgumentException(message);
+    }
+    return parse(toml, name);
+  }
+
+  static SamConfig parse(String toml, String name) throws IOException {
+    return new SamConfig(
+        TOML.readTree(SamDefaults.without(toml)).path(name), TOML.readTree(toml).path(name));
+  }
+
+  static List<String> environmentsIn(String toml) throws IOException {
+    return TOML.readTree(toml)
+        .propertyStream()
+        .filter(each -> each.getValue().isObject())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** The file's text, which is known to be TOML. */
+  static String textOf(Path directory) throws IOException {
     Path file = directory.resolve(FILE_NAME);
     if (!Files.isRegularFile(file)) {
       throw new Unreadable("There is no " + file + ".");
     }
-    JsonNode all;
-    try (Reader text = new UnicodeReader(Files.newInputStream(file))) {
-      all = new TomlMapper().readTree(text);
+    try (Reader saved = new UnicodeReader(Files.newInputStream(file))) {
+      StringWriter text = new StringWriter();
+      saved.transferTo(text);
+      TOML.readTree(text.toString());
+      return text.toString();
     } catch (JacksonException e) {
       throw new Unreadable(
           file
@@ -63,32 +102,29 @@ public final class SamConfig {
     } catch (CharacterCodingException e) {
       throw new Unreadable(file + " is not in UTF-8.");
     }
-    if (!all.path(name).isObject()) {
-      List<String> names =
-          all.propertyStream()
-              .filter(each -> each.getValue().isObject())
-              .map(Map.Entry::getKey)
-              .toList();
-      String message =
-          file
-              + " has no environment called "
-              + name
-              + ". It has "
-              + (names.isEmpty() ? "none" : String.join(", ", names))
-              + ".";
-      throw name.equals("default")
-          ? new Unreadable(message)
-          : new IllegalArgumentException(message);
-    }
-    return new SamConfig(all.path(name));
   }
 
   public Optional<String> get(String option) {
     return Optional.of(option(option).asText()).filter(value -> !value.isEmpty());
   }
 
+  boolean has(String option) {
+    return !option(option).isMissingNode();
+  }
+
+  /** SAM takes either name for it. */
+  Optional<String> template() {
+    return get("template_file").or(() -> get("template"));
+  }
+
+  /** The environment's own, without the {@link SamDefaults}. */
   Overrides overrides() {
     return Overrides.of(option(OVERRIDES));
+  }
+
+  /** The values that SAM would send. For any other parameter, it asks for the deployed one. */
+  Map<String, String> sent() {
+    return new SamConfig(withDefaults, withDefaults).overrides().values();
   }
 
   /** What SAM would pass over in silence, each with what to write instead. */

@@ -1,6 +1,7 @@
 package dev.perch.internal.project;
 
 import dev.perch.internal.local.Home;
+import dev.perch.internal.local.TemplateFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,6 +78,8 @@ public record Starter(String stack, String region, boolean withJava) {
       Release.mark(project);
     } else {
       Files.writeString(project.template(), Release.templateFor(project));
+      SamDefaults.write(
+          project, TemplateFile.read(project.template()).parameters().defaults(), Map.of());
       Release.mark(project);
       written.addAll(List.of(Project.TEMPLATE, Project.BASE));
       Vendor.install(project);

@@ -1,11 +1,13 @@
 package dev.perch.internal.project;
 
 import dev.perch.internal.config.Config;
+import dev.perch.internal.config.NamedProviders;
 import dev.perch.internal.config.TemplateBlocks;
 import dev.perch.internal.local.TemplateFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -16,8 +18,10 @@ import java.util.stream.Stream;
  *
  * @param from the release that the project was on, if it said
  * @param conflicts the template's entries that both the team and Perch changed
+ * @param steps what it did to the project's other files
  */
-public record Upgrade(Optional<String> from, String to, boolean changed, List<String> conflicts) {
+public record Upgrade(
+    Optional<String> from, String to, boolean changed, List<String> conflicts, List<String> steps) {
   private static final Pattern VERSION_IN_POM = Pattern.compile("(?<=<perch\\.version>)[^<]*");
 
   /**
@@ -25,7 +29,7 @@ public record Upgrade(Optional<String> from, String to, boolean changed, List<St
    *
    * @param otherBase the template that the project's began as, if that is not the one it recorded
    */
-  public static Upgrade of(Project project, Config config, Optional<Path> otherBase)
+  public static Upgrade of(Project project, Optional<Path> perchYaml, Optional<Path> otherBase)
       throws IOException {
     if (project.isCheckout()) {
       throw new IllegalStateException(
@@ -52,7 +56,8 @@ public record Upgrade(Optional<String> from, String to, boolean changed, List<St
               + Release.VERSION
               + ", which may not read what that one stored.");
     }
-    String before = TemplateFile.read(project.template()).text();
+    TemplateFile template = TemplateFile.read(project.template());
+    String before = template.text();
 
     if (TemplateBlocks.areIn(base) && !TemplateBlocks.areIn(before)) {
       throw new IllegalArgumentException(
@@ -75,8 +80,37 @@ public record Upgrade(Optional<String> from, String to, boolean changed, List<St
               + String.join(", ", merge.removed())
               + ". Give --base Perch's template from before your own changes.");
     }
-    String after = TemplateBlocks.fill(merge.text(), config);
+    // Within a release, a destination that names none is a mistake that only its owner can mend.
+    Optional<NamedProviders> named =
+        perchYaml.isPresent()
+                && (otherBase.isPresent() || Release.mismatchWith(project).isPresent())
+            ? Optional.of(NamedProviders.in(perchYaml.get()))
+                .filter(file -> !file.destinations().isEmpty())
+            : Optional.empty();
+    Config config = Config.NONE;
+    if (perchYaml.isPresent()) {
+      config = named.isPresent() ? Config.parse(named.get().text()) : Config.read(perchYaml.get());
+    }
+    String after =
+        ConfiguredFor.file(project, perchYaml).notedIn(TemplateBlocks.fill(merge.text(), config));
 
+    List<String> steps = new ArrayList<>();
+    // A template with conflicts cannot be read, so perch configure does this afterwards.
+    if (merge.conflicts().isEmpty()
+        && SamDefaults.write(
+            project,
+            template.with(after).parameters().defaults(),
+            template.parameters().defaults())) {
+      steps.add(
+          "samconfig.toml now names the template and lists its defaults. A parameter that the file does not set will be deployed with its default, so add any that you gave only on SAM's command line.");
+    }
+    if (named.isPresent()) {
+      Files.writeString(perchYaml.orElseThrow(), named.get().text());
+      steps.add(
+          "%s now names the providers that these destinations have been getting: %s. Take out any that they should not."
+              .formatted(
+                  project.nameOf(perchYaml.get()), String.join(", ", named.get().destinations())));
+    }
     Files.writeString(project.template(), after);
     if (project.hasJava()) {
       String pom = Files.readString(project.pom());
@@ -87,6 +121,6 @@ public record Upgrade(Optional<String> from, String to, boolean changed, List<St
     }
     Release.mark(project);
     Vendor.install(project);
-    return new Upgrade(from, Release.VERSION, !after.equals(before), merge.conflicts());
+    return new Upgrade(from, Release.VERSION, !after.equals(before), merge.conflicts(), steps);
   }
 }
