@@ -58,14 +58,18 @@ public final class SamDefaults {
     String text = without(toml).replace("\r\n", "\n");
     for (String environment : SamConfig.environmentsIn(text)) {
       String edited = fill(text, environment, block(defaults));
-      try {
-        SamConfig.parse(edited, environment);
-        text = edited;
-      } catch (JacksonException definesATableTwice) {
-        continue;
-      }
+      text = isToml(edited) ? edited : text;
     }
     return toml.contains("\r\n") ? text.replace("\n", "\r\n") : text;
+  }
+
+  /** It is not, if a heading was added for a table that the file has inline. */
+  private static boolean isToml(String text) throws IOException {
+    try {
+      return !SamConfig.environmentsIn(text).isEmpty();
+    } catch (JacksonException e) {
+      return false;
+    }
   }
 
   /** The file with only what its owner wrote in {@code parameter_overrides}. */
