@@ -43,15 +43,18 @@ abstract class JdbcContract {
   private static final String YAML = "providers: {stripe: {preset: stripe}}";
 
   private final List<Connection> opened = new CopyOnWriteArrayList<>();
-  private final PaidOrders handler = new PaidOrders(this::open);
+  final PaidOrders handler = new PaidOrders(this::open);
   private String url;
-  private Event event;
+  Event event;
 
   /** The URL of an empty database. */
   abstract String newDatabase() throws SQLException;
 
   /** Counts the sessions that wait for another's transaction. */
   abstract String waitersQuery();
+
+  /** Counts the statements that the server is still running to update {@code paid}. */
+  abstract String updatesQuery();
 
   @BeforeEach
   void createTables() throws Exception {
@@ -97,7 +100,7 @@ abstract class JdbcContract {
     }
   }
 
-  private int paid() throws SQLException {
+  int paid() throws SQLException {
     return count("SELECT COUNT(*) FROM paid");
   }
 
@@ -173,41 +176,108 @@ abstract class JdbcContract {
     assertThat(paid()).isEqualTo(1);
   }
 
-  @Test
-  void a_handler_cannot_part_its_work_from_the_key() throws Exception {
-    for (PaidOrders.Then slip :
-        List.<PaidOrders.Then>of(
-            Connection::commit,
-            Connection::rollback,
-            Connection::close,
-            connection -> connection.setAutoCommit(true),
-            connection -> run(connection, "ROLLBACK"),
-            connection -> run(connection, "INSERT INTO paid VALUES (NULL)"))) {
-      handler.then = slip;
-      assertThatThrownBy(() -> handler.handle(event)).isInstanceOf(SQLException.class);
-      assertThat(paid() + count("SELECT COUNT(*) FROM perch_handled")).isZero();
-    }
-    handler.then =
-        connection -> {
-          Savepoint paid = connection.setSavepoint();
-          run(connection, "DELETE FROM paid");
-          connection.rollback(paid);
-        };
-
-    handler.handle(event);
-    assertThat(paid()).isEqualTo(1);
+  /** Whether the handler returns or throws afterwards, the retry must find nothing done. */
+  void leavesNothing(PaidOrders.Then slip) throws SQLException {
+    handler.then = slip;
+    assertThatThrownBy(() -> handler.handle(event)).isInstanceOf(SQLException.class);
+    assertThat(paid() + count("SELECT COUNT(*) FROM perch_handled")).isZero();
   }
 
   @Test
-  void a_handler_that_swallows_an_error_succeeds_only_if_its_work_is_committed() throws Exception {
+  void a_handler_cannot_end_the_transaction_by_any_way_back_to_the_connection() throws Exception {
+    leavesNothing(Connection::commit);
+    leavesNothing(Connection::rollback);
+    leavesNothing(Connection::close);
+    leavesNothing(c -> c.setAutoCommit(true));
+    leavesNothing(c -> c.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE));
+    leavesNothing(c -> c.createStatement().getConnection().commit());
+    leavesNothing(c -> c.prepareCall("SELECT 1").unwrap(Statement.class).getConnection().commit());
+    leavesNothing(c -> c.getMetaData().getConnection().commit());
+    leavesNothing(c -> c.unwrap(Connection.class).commit());
+    leavesNothing(c -> c.unwrap(opened.get(0).getClass()).commit());
+    leavesNothing(
+        c -> c.createStatement().executeQuery("SELECT 1").getStatement().getConnection().commit());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "COMMIT",
+        "ROLLBACK",
+        "/* done */ commit work -- now",
+        "SELECT ';'; -- it's done\n Commit",
+        "ROLLBACK; INSERT INTO paid VALUES ('again'); COMMIT",
+        "SET AUTOCOMMIT TRUE"
+      })
+  void a_handler_cannot_end_the_transaction_in_sql(String sql) throws Exception {
+    leavesNothing(connection -> run(connection, sql));
+    leavesNothing(connection -> connection.prepareStatement(sql).execute());
+    leavesNothing(
+        connection -> {
+          Statement batch = connection.createStatement();
+          batch.addBatch(sql);
+          batch.executeBatch();
+        });
+  }
+
+  @Test
+  void a_definition_commits_nothing() throws Exception {
+    leavesNothing(
+        connection -> {
+          run(connection, "CREATE TABLE receipts (id INT)");
+          throw new SQLException("and then it fails");
+        });
+  }
+
+  @Test
+  void a_swallowed_error_commits_nothing() throws Exception {
+    leavesNothing(c -> ignoring(c, failing -> run(failing, "INSERT INTO paid VALUES (NULL)")));
+    leavesNothing(c -> ignoring(c, Connection::rollback));
+  }
+
+  static void ignoring(Connection connection, PaidOrders.Then failure) {
+    assertThatThrownBy(() -> failure.with(connection)).isInstanceOf(SQLException.class);
+  }
+
+  @Test
+  void a_handler_goes_on_from_a_savepoint_and_its_texts_may_say_anything() throws Exception {
     handler.then =
-        connection ->
-            assertThatThrownBy(() -> run(connection, "INSERT INTO paid VALUES (NULL)"))
-                .isInstanceOf(SQLException.class);
+        connection -> {
+          Savepoint paid = connection.setSavepoint();
+          ignoring(connection, c -> run(c, "DELETE FROM paid; INSERT INTO paid VALUES (NULL)"));
+          connection.rollback(paid);
+          run(connection, "SAVEPOINT mine");
+          ignoring(connection, c -> run(c, "INSERT INTO paid VALUES (NULL)"));
+          run(connection, "rollback to savepoint mine");
+          run(connection, "INSERT INTO paid VALUES ('it''s; COMMIT'), ($$; END$$) -- ; COMMIT");
+        };
 
-    Throwable failure = catchThrowable(() -> handler.handle(event));
+    handler.handle(event);
 
-    assertThat(paid()).isEqualTo(failure == null ? 1 : 0);
+    assertThat(paid()).isEqualTo(3);
+  }
+
+  @Test
+  void a_connection_that_a_handler_keeps_is_of_no_use_in_a_later_transaction() throws Exception {
+    List<Connection> kept = new CopyOnWriteArrayList<>();
+    handler.then = kept::add;
+    handler.handle(event);
+
+    assertThatThrownBy(() -> run(kept.get(0), "DELETE FROM paid")).hasMessageContaining("is over");
+  }
+
+  @Test
+  void the_server_ends_a_statement_that_waits_for_a_locked_row() throws Exception {
+    Connection locker = open();
+    run(locker, "INSERT INTO paid VALUES ('locked')");
+    locker.setAutoCommit(false);
+    run(locker, "DELETE FROM paid");
+    handler.timeout = Duration.ofSeconds(1);
+    handler.then = connection -> run(connection, "UPDATE paid SET payment = 'mine'");
+
+    assertThatThrownBy(() -> handler.handle(event)).isInstanceOf(SQLException.class);
+
+    await().atMost(Duration.ofSeconds(20)).until(() -> count(updatesQuery()) == 0);
   }
 
   @Test
@@ -218,7 +288,7 @@ abstract class JdbcContract {
     Callable<Integer> use =
         () -> {
           connections.inTransaction(
-              Duration.ofMinutes(1), connection -> run(connection, "SELECT 1"));
+              Duration.ofMinutes(1), transaction -> run(transaction.connection(), "SELECT 1"));
           return opened.size();
         };
     assertThat(opened).isEmpty();

@@ -28,6 +28,11 @@ class JdbcOnH2Test extends JdbcContract {
   }
 
   @Override
+  String updatesQuery() {
+    return "SELECT COUNT(*) FROM information_schema.sessions WHERE executing_statement LIKE 'UPDATE paid%'";
+  }
+
+  @Override
   String waitersQuery() {
     return "SELECT COUNT(*) FROM information_schema.sessions WHERE executing_statement LIKE 'INSERT INTO perch_handled%'";
   }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 
@@ -29,6 +30,7 @@ final class PaidOrders extends JdbcHandler {
   }
 
   volatile Then then = connection -> {};
+  volatile Duration timeout = Duration.ofSeconds(10);
   private final Callable<Connection> database;
 
   PaidOrders(Callable<Connection> database) {
@@ -43,6 +45,11 @@ final class PaidOrders extends JdbcHandler {
   @Override
   public Set<String> providers() {
     return Set.of("stripe");
+  }
+
+  @Override
+  public Optional<Duration> timeout() {
+    return Optional.of(timeout);
   }
 
   @Override

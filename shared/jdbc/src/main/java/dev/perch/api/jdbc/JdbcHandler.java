@@ -3,6 +3,7 @@ package dev.perch.api.jdbc;
 import dev.perch.api.Event;
 import dev.perch.api.Handler;
 import dev.perch.internal.jdbc.Connections;
+import dev.perch.internal.jdbc.Transaction;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -32,8 +33,9 @@ public abstract class JdbcHandler implements Handler {
   private static final String SELECT =
       "SELECT 1 FROM perch_handled WHERE handler = ? AND event_key = ?";
 
-  /** The template's {@code HandlerTimeout}, by default. */
-  private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(10);
+  /** The stack's {@code HandlerTimeout}, such as 10s, which is also its default. */
+  private static final Duration USUAL_TIMEOUT =
+      Duration.parse("PT" + System.getenv().getOrDefault("PERCH_HANDLER_TIMEOUT", "10s"));
 
   private final Connections connections =
       new Connections(this::connect, this::maxConnections, Clock.systemUTC());
@@ -46,7 +48,8 @@ public abstract class JdbcHandler implements Handler {
 
   /**
    * Does the work, unless it is already done. Throw to roll it back and have the event retried. The
-   * connection refuses to commit, to roll everything back or to close.
+   * connection refuses to commit, to roll everything back or to close. To go on after a statement
+   * has failed, roll back to a savepoint.
    */
   protected abstract void handle(Event event, Connection connection) throws Exception;
 
@@ -57,15 +60,13 @@ public abstract class JdbcHandler implements Handler {
 
   @Override
   public final void handle(Event event) throws Exception {
-    // A thread that reads a socket cannot be interrupted, so the read must end by itself first.
-    Duration patience = timeout().orElse(USUAL_TIMEOUT).multipliedBy(4).dividedBy(5);
     connections.inTransaction(
-        patience,
-        connection -> {
-          if (claim(connection, event)) {
-            handle(event, Connections.guarded(connection));
-            // PostgreSQL takes a commit after a caught error for a rollback, and says nothing.
-            if (!isClaimed(connection, event)) {
+        timeout().orElse(USUAL_TIMEOUT),
+        transaction -> {
+          if (claim(transaction, event)) {
+            transaction.guarded(connection -> handle(event, connection));
+            // A procedure can roll back, and say nothing.
+            if (!isClaimed(transaction, event)) {
               throw new SQLException("the transaction was rolled back while the handler ran");
             }
           }
@@ -73,30 +74,31 @@ public abstract class JdbcHandler implements Handler {
   }
 
   /** A delivery that races with another waits here, until that one commits or rolls back. */
-  private boolean claim(Connection connection, Event event) throws SQLException {
-    try (PreparedStatement insert = prepare(connection, INSERT, event)) {
+  private boolean claim(Transaction transaction, Event event) throws SQLException {
+    try (PreparedStatement insert = prepare(transaction, INSERT, event)) {
       insert.executeUpdate();
       return true;
     } catch (SQLException e) {
-      connection.rollback();
+      transaction.connection().rollback();
       // Drivers differ in how they report a duplicate key, so only the row proves one.
-      if (!isClaimed(connection, event)) {
+      if (!isClaimed(transaction, event)) {
         throw e;
       }
       return false;
     }
   }
 
-  private boolean isClaimed(Connection connection, Event event) throws SQLException {
-    try (PreparedStatement select = prepare(connection, SELECT, event);
+  private boolean isClaimed(Transaction transaction, Event event) throws SQLException {
+    try (PreparedStatement select = prepare(transaction, SELECT, event);
         ResultSet rows = select.executeQuery()) {
       return rows.next();
     }
   }
 
-  private PreparedStatement prepare(Connection connection, String sql, Event event)
+  private PreparedStatement prepare(Transaction transaction, String sql, Event event)
       throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
+    PreparedStatement statement = transaction.connection().prepareStatement(sql);
+    transaction.limit(statement);
     statement.setString(1, name());
     statement.setString(2, event.key());
     return statement;

@@ -26,12 +26,10 @@ public final class Connections {
   private static final Duration LONGEST_IDLE = Duration.ofMinutes(4);
 
   private static final int SECONDS_TO_ANSWER = 1;
-  private static final Set<String> PERCHS_ALONE =
-      Set.of("commit", "close", "abort", "setAutoCommit");
 
   /** What is done in a transaction. */
   public interface Work {
-    void run(Connection connection) throws Exception;
+    void run(Transaction transaction) throws Exception;
   }
 
   private record Idle(Connection connection, Instant since) {}
@@ -50,7 +48,7 @@ public final class Connections {
   }
 
   /** Commits if the work returns. A connection that has seen a failure is not used again. */
-  public void inTransaction(Duration patience, Work work) throws Exception {
+  public void inTransaction(Duration timeout, Work work) throws Exception {
     Optional<Idle> kept = takeTurn();
     Connection connection = null;
     boolean committed = false;
@@ -61,8 +59,7 @@ public final class Connections {
         connection = opener.call();
         connection.setAutoCommit(false);
       }
-      connection.setNetworkTimeout(Runnable::run, (int) patience.toMillis());
-      work.run(connection);
+      work.run(new Transaction(connection, timeout, clock));
       connection.commit();
       committed = true;
     } finally {
@@ -71,27 +68,6 @@ public final class Connections {
       }
       endTurn(committed ? connection : null);
     }
-  }
-
-  /** The connection, less what would part the work from its key. Savepoints still work. */
-  public static Connection guarded(Connection connection) {
-    return (Connection)
-        Proxy.newProxyInstance(
-            Connections.class.getClassLoader(),
-            new Class<?>[] {Connection.class},
-            (proxy, method, arguments) -> {
-              String name = method.getName();
-              if (PERCHS_ALONE.contains(name) || (name.equals("rollback") && arguments == null)) {
-                throw new SQLException(
-                    name
-                        + " is left to Perch, which commits if the handler returns and rolls back if it throws");
-              }
-              try {
-                return method.invoke(connection, arguments);
-              } catch (InvocationTargetException e) {
-                throw requireNonNullElse(e.getCause(), e);
-              }
-            });
   }
 
   private synchronized Optional<Idle> takeTurn() throws InterruptedException {
