@@ -13,6 +13,8 @@ import dev.perch.internal.local.Home;
 import dev.perch.internal.local.Loopback;
 import dev.perch.internal.simulator.StripeSimulator;
 import java.io.IOException;
+import java.net.CookieManager;
+import java.net.http.HttpClient;
 import java.net.URI;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
@@ -50,10 +52,12 @@ class ProcessTest {
     }
 
     String page(String path) throws Exception {
-      return Rig.HTTP
-          .send(
-              HttpRequest.newBuilder(url.resolve(path)).build(),
-              HttpResponse.BodyHandlers.ofString())
+      return page(Rig.HTTP, url.resolve(path));
+    }
+
+    static String page(HttpClient client, URI url) throws Exception {
+      return client
+          .send(HttpRequest.newBuilder(url).build(), HttpResponse.BodyHandlers.ofString())
           .body();
     }
 
@@ -327,7 +331,7 @@ class ProcessTest {
   }
 
   @Test
-  void the_console_shows_a_deployed_stack_and_takes_no_webhooks() throws Exception {
+  void the_console_shows_a_deployed_stack_only_to_whoever_has_its_token_and_takes_no_webhooks() throws Exception {
     try (Rig rig = new Rig()) {
       rig.post("e1", Payloads.about("m1", "sms.sent"));
       ProcessBuilder builder = perch("console", "--stack", rig.stack.name(), "--port", "0");
@@ -336,9 +340,50 @@ class ProcessTest {
       Served console = serve(builder);
 
       assertThat(console.url()).hasHost("127.0.0.1");
-      assertThat(console.page("/")).contains(rig.stack.name());
-      assertThat(Json.text(console.get("/api/events/e1"), "type")).contains("sms.sent");
+      HttpClient browser =
+          HttpClient.newBuilder()
+              .cookieHandler(new CookieManager())
+              .followRedirects(HttpClient.Redirect.NORMAL)
+              .build();
+      assertThat(Served.page(browser, console.url())).contains(rig.stack.name());
+      assertThat(Served.page(browser, console.url().resolve("/api/events/e1"))).contains("sms.sent");
+      for (String path : List.of("/", "/api/events/e1", "/api/messages/m1", "/?token=guess")) {
+        assertThat(console.page(path)).startsWith("Open the URL that perch console printed");
+      }
       assertThat(console.post("e2", Payloads.about("m2", "sms.sent"))).isBetween(400, 499);
+    }
+  }
+
+  @Test
+  void dev_leaves_out_a_destination_beyond_this_machine_and_names_it() throws Exception {
+    Files.writeString(
+        directory.resolve("empty.yaml"),
+        """
+        destinations:
+          crm: {url: 'https://crm.invalid/in', headers: {A: {secret: crm/token}}}
+          mine: {url: 'http://127.0.0.1:9'}
+        """);
+    Process dev = perch("dev", "--port", "0").start();
+    started.add(dev);
+
+    assertThat(dev.inputReader(UTF_8).lines().takeWhile(line -> !line.startsWith("ready ")).toList())
+        .anyMatch(line -> line.startsWith("holding back crm at https://crm.invalid/in"))
+        .anyMatch(line -> line.startsWith("forwarding to mine"))
+        .noneMatch(line -> line.startsWith("forwarding to crm"));
+  }
+
+  @Test
+  void send_asks_before_it_posts_to_a_deployed_stack() throws Exception {
+    try (Rig rig = new Rig()) {
+      ProcessBuilder send = perch("send", "sms.sent", "--stack", rig.stack.name());
+      rig.stack.endpoints().applyTo(send.environment());
+
+      assertThat(run(send).out()).contains("deployed stack " + rig.stack.name(), "add --yes");
+      assertThat(rig.deployment.inbox().scan()).isEmpty();
+
+      send.command().add("--yes");
+      // It is posted, and the receiver's simulated clock finds its signature out of date.
+      assertThat(run(send).out()).contains("Refused with 401");
     }
   }
 

@@ -5,7 +5,10 @@ import dev.perch.internal.console.ConsoleServer;
 import dev.perch.internal.local.Loopback;
 import dev.perch.internal.operations.Deployment;
 import java.io.IOException;
+import dev.perch.internal.console.Token;
+import java.net.URI;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -25,9 +28,11 @@ final class ConsoleCommand extends StackCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Deployment deployment = deployment();
-    HttpServer server = Loopback.serve(port, new ConsoleServer(deployment, flags(deployment)));
+    Optional<Token> token = local == null ? Optional.of(new Token()) : Optional.empty();
+    HttpServer server = Loopback.serve(port, new ConsoleServer(deployment, flags(deployment), token));
     try {
-      String url = Loopback.url(server).toString();
+      URI root = Loopback.url(server);
+      String url = token.map(required -> required.entrance(root)).orElse(root).toString();
       print(Map.of("url", url), () -> terminal().line("ready " + url));
       Thread.currentThread().join();
     } finally {

@@ -76,6 +76,7 @@ final class DevCommand extends PerchCommand {
   @Nullable String forwardUrl;
 
   @Mixin ConfigOption configOption = new ConfigOption();
+  @Mixin DevDestinations destinations = new DevDestinations();
   @Mixin DevSecrets destinationSecrets = new DevSecrets();
 
   @Mixin DevProviders providers = new DevProviders();
@@ -114,20 +115,21 @@ final class DevCommand extends PerchCommand {
     if (forwardUrl != null) {
       parameters.put("ForwardUrl", forwardUrl.strip());
     }
-    Config config = configOption.read(shell());
-    destinationSecrets.check(config, !parameters.getOrDefault("ForwardUrl", "").isEmpty());
-
-    providers.check(config.providers());
+    Config written = configOption.read(shell());
+    providers.check(written.providers());
     signing.addAll(providers.birds());
     Optional<Project> project = configOption.project.find(shell());
     TemplateFile template =
         TemplateFile.read(project.map(Project::template).orElse(Home.resolve("template.yaml")));
+    Config config = destinations.choose(written, template, parameters);
+    destinationSecrets.check(written, config, !parameters.getOrDefault("ForwardUrl", "").isEmpty());
 
     DataDirectory directory = new DataDirectory(configOption.project.data(data));
     try (FileChannel lock = directory.lock();
         LocalServers servers = LocalServers.start(directory.tables());
         LocalStack stack =
             new LocalStack(servers, DataDirectory.STACK_NAME, template, parameters, config, port)) {
+      destinations.confirm(stack.destinations(), terminal());
       String classPath = System.getProperty("java.class.path");
       if (project.isPresent()) {
         Path jar =

@@ -43,7 +43,7 @@ final class DevSecrets {
   private final Map<String, String> headers = new HashMap<>();
 
   /** Reads the options, and refuses those that do not fit, before any server is started. */
-  void check(Config config, boolean hasForwardUrl) {
+  void check(Config config, Config used, boolean hasForwardUrl) {
     List<String> names = new ArrayList<>();
     if (hasForwardUrl) {
       names.add(Destination.FORWARD_HTTP);
@@ -58,17 +58,11 @@ final class DevSecrets {
       var given = pair("--destination-secret", "a destination with a url", option, names);
       sign(given.getKey(), given.getValue());
     }
-    List<String> needed =
-        config.destinations().stream()
-            .flatMap(each -> each.headers().stream())
-            .map(Destination.Header::secret)
-            .distinct()
-            .toList();
     for (String option : headerSecrets) {
-      var given = pair("--header-secret", "a secret that a header names", option, needed);
+      var given = pair("--header-secret", "a secret that a header names", option, secretsOf(config));
       headers.put(given.getKey(), given.getValue());
     }
-    for (String secret : needed) {
+    for (String secret : secretsOf(used)) {
       if (!headers.containsKey(secret)) {
         throw new IllegalArgumentException(
             "A header needs a secret, and perch dev reads none from AWS. Add --header-secret "
@@ -76,6 +70,14 @@ final class DevSecrets {
                 + "=VALUE.");
       }
     }
+  }
+
+  private static List<String> secretsOf(Config config) {
+    return config.destinations().stream()
+        .flatMap(each -> each.headers().stream())
+        .map(Destination.Header::secret)
+        .distinct()
+        .toList();
   }
 
   /** Stores the secrets in the stack, and prints those that were not given. */
@@ -127,8 +129,10 @@ final class DevSecrets {
                         .formatted(
                             option,
                             what,
-                            names.isEmpty()
-                                ? "There is none."
-                                : "Choose from: " + String.join(", ", names) + ".")));
+choices(names))));
+  }
+
+  static String choices(List<String> names) {
+    return names.isEmpty() ? "There is none." : "Choose from: " + String.join(", ", names) + ".";
   }
 }

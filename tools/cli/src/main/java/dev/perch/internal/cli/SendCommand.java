@@ -17,6 +17,10 @@ import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.EventView;
 import dev.perch.internal.operations.Events;
 import dev.perch.internal.operations.Refusal;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.core.event.Source;
+import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.provider.Namesake;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -52,8 +56,6 @@ import picocli.CommandLine.Parameters;
       "  perch send push.json --provider github --header X-GitHub-Event=push --local"
     })
 final class SendCommand extends StackCommand {
-  private static final int LARGEST_FILE = 1_000_000;
-
   @Parameters(
       paramLabel = "FILE|TYPE",
       description = "A file, or an event type that has a sample, which is sent as of now.")
@@ -71,6 +73,11 @@ final class SendCommand extends StackCommand {
       paramLabel = "NAME=VALUE",
       description = "A header that the provider sends, such as its type's; repeatable.")
   List<String> givenHeaders = new ArrayList<>();
+
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Do not ask before sending to a deployed stack.")
+  boolean yes;
 
   @Mixin ProviderOption providerOption = new ProviderOption();
 
@@ -95,6 +102,12 @@ final class SendCommand extends StackCommand {
           "The stack has no signing secret. Run perch connect"
               + (provider instanceof Bird ? "" : " --provider " + provider.name())
               + ".");
+    }
+    if (local == null && !yes) {
+      terminal()
+          .confirm(
+              "Send %s to the deployed stack %s? Its handlers will take it for a real event from %s."
+                  .formatted(what, deployment.settings().text("StackName"), provider.name()));
     }
     Map<String, String> headers = headers(provider, secrets, body);
     String id = provider.idOf(new Delivery(headers, body));
@@ -123,16 +136,20 @@ final class SendCommand extends StackCommand {
           });
       return 1;
     }
-    EventView stored = new Events(deployment).show(Ids.of(provider.name(), Keys.bounded(id)));
+    Row sent =
+        Row.arriving(provider, Keys.bounded(id), Source.WEBHOOK, new Delivery(headers, body), now());
+    String rowId =
+        (deployment.inbox().hasAnother(provider, sent) ? Namesake.of(provider, sent) : sent).id();
+    EventView stored = new Events(deployment).show(rowId);
     boolean unreadable = stored.status().equals("unreadable");
     print(
         new Sent(
-            id, 204, unreadable ? stored.lastError() : null, stored.status(), stored.messageId()),
+            Ids.bare(rowId), 204, unreadable ? stored.lastError() : null, stored.status(), stored.messageId()),
         () -> {
           terminal()
               .line(
                   "204, stored as "
-                      + id
+                      + Ids.bare(rowId)
                       + (unreadable ? ", but unreadable: " + stored.lastError() : ""));
           if (stored.messageId() != null) {
             terminal()
@@ -194,9 +211,9 @@ final class SendCommand extends StackCommand {
                   : "sms.delivered. For another provider than Bird, add --provider."));
     }
     try (InputStream content = Files.newInputStream(file)) {
-      byte[] bytes = content.readNBytes(LARGEST_FILE + 1);
-      if (bytes.length > LARGEST_FILE) {
-        throw new Refusal(what + " is too large: the receiver takes at most 400,000 bytes.");
+      byte[] bytes = content.readNBytes(Inbox.LARGEST_BODY + 1);
+      if (bytes.length > Inbox.LARGEST_BODY) {
+        throw new Refusal(what + " is too large: the receiver takes at most 6 MB.");
       }
       return isSample ? asOfNow(bytes) : bytes;
     }

@@ -20,6 +20,7 @@ public final class ConsoleServer implements HttpHandler {
   private final Html html;
   private final ReadApi api;
   private final List<Route> routes;
+  private final Optional<Token> token;
 
   /** A path that ends in {@code *} takes the rest as an id, slashes and all. */
   private record Route(String method, String path, Function<Request, Response> action) {
@@ -34,8 +35,14 @@ public final class ConsoleServer implements HttpHandler {
     }
   }
 
-  /** Takes the flags that make a command of the CLI work on the same stack. */
+  /** One with no sign-in, for a local stack. */
   public ConsoleServer(Deployment deployment, String flags) {
+    this(deployment, flags, Optional.empty());
+  }
+
+  /** Takes the flags that make a command of the CLI work on the same stack. */
+  public ConsoleServer(Deployment deployment, String flags, Optional<Token> token) {
+    this.token = token;
     html = new Html(new Stack(deployment.settings().text("StackName"), flags));
     MessagePages messages = new MessagePages(deployment, html);
     EventPages events = new EventPages(deployment, html);
@@ -75,6 +82,7 @@ public final class ConsoleServer implements HttpHandler {
     Response response =
         Guard.objection(exchange)
             .map(why -> new Response(403, "text/plain; charset=utf-8", why, Map.of()))
+            .or(() -> token.flatMap(required -> required.intercept(exchange)))
             .orElseGet(() -> answer(exchange));
     Guard.HEADERS.forEach(exchange.getResponseHeaders()::set);
     response.headers().forEach(exchange.getResponseHeaders()::set);

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Keeps other sites out. The console has no sign-in, and acts with the operator's credentials. */
+/** Keeps other sites out, since a browser lets any of them send requests to this machine. */
 final class Guard {
   static final Map<String, String> HEADERS =
       Map.of(

@@ -19,6 +19,10 @@ public final class Loopback {
   private static final Pattern OWN_HOST =
       Pattern.compile("(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d+)?", Pattern.CASE_INSENSITIVE);
 
+  private static final Pattern HERE =
+      Pattern.compile(
+          "localhost|127(\\.\\d{1,3}){3}|\\[(::|(0:){7})1]", Pattern.CASE_INSENSITIVE);
+
   private Loopback() {}
 
   /** Starts a server. Port 0 picks a free one. */
@@ -52,6 +56,11 @@ public final class Loopback {
 
   public static URI url(int port) {
     return URI.create("http://127.0.0.1:" + port);
+  }
+
+  /** By its text alone, since any other name may lead elsewhere by the time that it is used. */
+  public static boolean isHere(URI url) {
+    return HERE.matcher(String.valueOf(url.getHost())).matches();
   }
 
   /** False for a page elsewhere that has pointed its own name at this machine. */
