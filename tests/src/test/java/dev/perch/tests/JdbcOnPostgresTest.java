@@ -3,14 +3,14 @@ package dev.perch.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.StringReader;
-import org.junit.jupiter.api.Test;
-import org.postgresql.PGConnection;
-import org.postgresql.largeobject.LargeObjectManager;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.UUID;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.postgresql.PGConnection;
+import org.postgresql.largeobject.LargeObjectManager;
 
 /** {@code .ci/run} starts a server and gives its URL, with the user and password in the query. */
 @EnabledIfEnvironmentVariable(named = "PERCH_TEST_POSTGRES", matches = ".+")

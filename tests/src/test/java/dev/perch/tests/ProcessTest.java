@@ -14,8 +14,8 @@ import dev.perch.internal.local.Loopback;
 import dev.perch.internal.simulator.StripeSimulator;
 import java.io.IOException;
 import java.net.CookieManager;
-import java.net.http.HttpClient;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -331,7 +331,8 @@ class ProcessTest {
   }
 
   @Test
-  void the_console_shows_a_deployed_stack_only_to_whoever_has_its_token_and_takes_no_webhooks() throws Exception {
+  void the_console_shows_a_deployed_stack_only_to_whoever_has_its_token_and_takes_no_webhooks()
+      throws Exception {
     try (Rig rig = new Rig()) {
       rig.post("e1", Payloads.about("m1", "sms.sent"));
       ProcessBuilder builder = perch("console", "--stack", rig.stack.name(), "--port", "0");
@@ -346,7 +347,8 @@ class ProcessTest {
               .followRedirects(HttpClient.Redirect.NORMAL)
               .build();
       assertThat(Served.page(browser, console.url())).contains(rig.stack.name());
-      assertThat(Served.page(browser, console.url().resolve("/api/events/e1"))).contains("sms.sent");
+      assertThat(Served.page(browser, console.url().resolve("/api/events/e1")))
+          .contains("sms.sent");
       for (String path : List.of("/", "/api/events/e1", "/api/messages/m1", "/?token=guess")) {
         assertThat(console.page(path)).startsWith("Open the URL that perch console printed");
       }
@@ -366,7 +368,8 @@ class ProcessTest {
     Process dev = perch("dev", "--port", "0").start();
     started.add(dev);
 
-    assertThat(dev.inputReader(UTF_8).lines().takeWhile(line -> !line.startsWith("ready ")).toList())
+    assertThat(
+            dev.inputReader(UTF_8).lines().takeWhile(line -> !line.startsWith("ready ")).toList())
         .anyMatch(line -> line.startsWith("holding back crm at https://crm.invalid/in"))
         .anyMatch(line -> line.startsWith("forwarding to mine"))
         .noneMatch(line -> line.startsWith("forwarding to crm"));

@@ -92,6 +92,25 @@ class StripeComparingTest {
   }
 
   @Test
+  void the_check_and_status_name_both_api_versions() {
+    String[] both = {"2020-08-27", "2025-12-15.clover"};
+    assertThat(rig.succeeds("status").out()).doesNotContain(both);
+    stripe.endpoints().values().forEach(endpoint -> endpoint.put("api_version", both[0]));
+    stripe.payment(1, "usd", "o");
+    pass(Duration.ofMinutes(15));
+
+    assertThat(rig.succeeds("reconcile").out()).contains(both);
+    assertThat(rig.succeeds("status", "--json").out()).contains(both);
+
+    stripe.drop(fact -> true);
+    stripe.payment(1, "usd", "o");
+    checkAfter(15);
+    Ran status = rig.perch("status");
+    assertThat(status.out()).contains("An event was recovered").contains(both);
+    assertThat(status.code()).isEqualTo(1);
+  }
+
+  @Test
   void the_record_settles_a_tie_that_the_events_leave_open() {
     String id = stripe.payment(1, "usd", "o").processes().needsAction().id();
     pass(Duration.ofMinutes(1));

@@ -65,6 +65,8 @@ final class Compare {
     if (backlog.isBehind(asOf)) {
       backlog.noteBehind(asOf);
     }
+    // Before the walk, which can use up the run.
+    repairer.secondLook(asOf.minus(ON_ITS_WAY));
     Function<Pass, Cursor> cursor = pass -> cursorOf(pass, start);
     lists()
         .flatMap(
@@ -78,6 +80,7 @@ final class Compare {
         .toList()
         .forEach(
             pass -> run.report().unlessBirdFails(() -> advance(pass, cursor.apply(pass), asOf)));
+    repairer.reportDoubts();
   }
 
   /** Covers everything since a time, settled or not. */
@@ -89,6 +92,10 @@ final class Compare {
     unseen.ifPresent(backlog::noteBehind);
     Instant horizon = unseen.map(time -> time.minus(ON_ITS_WAY)).orElse(Instant.MAX);
     lists().forEach(list -> run.report().unlessBirdFails(() -> checkAll(list, since, horizon)));
+    if (!run.scope().isBackfill()) {
+      repairer.secondLook(horizon);
+    }
+    repairer.reportDoubts();
   }
 
   private void checkAll(MessageList list, Instant since, Instant horizon) {

@@ -2,6 +2,7 @@ package dev.perch.internal.reconciler;
 
 import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.aws.table.Expression;
+import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
@@ -18,19 +19,27 @@ public final class DriftLog {
   private static final String DIFFERENCES = "differences";
   private static final String ROWS = "rows";
   private static final String REPAIRABLE = "repairable";
+  private static final String CLOSED = "closed";
   private static final int MOST_ROWS = 100;
 
   /**
    * One message's differences.
    *
    * @param rowIds the inbox rows that were fed in to repair it
+   * @param repairable false while it needs a person
+   * @param closed it could not be repaired, and has since gone
    */
   public record Drift(
       String messageId,
       Instant foundAt,
       List<String> differences,
       List<String> rowIds,
-      boolean repairable) {}
+      boolean repairable,
+      boolean closed) {
+    String key() {
+      return Times.utcDay(foundAt) + "#" + hashOf(messageId, differences);
+    }
+  }
 
   private final Table table;
   private final Duration retention;
@@ -40,21 +49,31 @@ public final class DriftLog {
     this.retention = retention;
   }
 
-  /** Finding the same differences again on the same day adds nothing. */
+  static String hashOf(String messageId, List<String> differences) {
+    return Keys.hash(messageId, differences.toString());
+  }
+
+  /** Finding the same differences again on the same day adds nothing, unless they were closed. */
   void add(Drift drift) {
-    String sort =
-        Times.utcDay(drift.foundAt())
-            + "#"
-            + Keys.hash(drift.messageId(), drift.differences().toString());
-    table.put(
-        LedgerKeys.own(PARTITION, sort)
+    Item item =
+        LedgerKeys.own(PARTITION, drift.key())
             .text(MESSAGE, drift.messageId())
             .millis(FOUND_AT, drift.foundAt())
             .texts(DIFFERENCES, drift.differences())
             .texts(ROWS, drift.rowIds().stream().limit(MOST_ROWS).toList())
             .flag(REPAIRABLE, drift.repairable())
-            .expiresAt(drift.foundAt().plus(retention)),
-        new Expression().whereAbsent(MESSAGE));
+            .expiresAt(drift.foundAt().plus(retention));
+    if (!table.put(item, new Expression().whereAbsent(MESSAGE)) && !drift.repairable()) {
+      table.put(item, new Expression().whereEqual(new Item().flag(CLOSED, true)));
+    }
+  }
+
+  void close(String key, String messageId) {
+    table.update(
+        LedgerKeys.own(PARTITION, key),
+        new Expression()
+            .whereEqual(new Item().text(MESSAGE, messageId))
+            .set(new Item().flag(REPAIRABLE, true).flag(CLOSED, true)));
   }
 
   /** What was found since a time, the latest day first. */
@@ -72,7 +91,8 @@ public final class DriftLog {
                     item.time(FOUND_AT),
                     item.texts(DIFFERENCES),
                     item.texts(ROWS),
-                    item.flag(REPAIRABLE)))
+                    item.flag(REPAIRABLE),
+                    item.flag(CLOSED)))
         .filter(drift -> !drift.foundAt().isBefore(time));
   }
 }

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 
 /**
  * Walks one Stripe account's lists by creation time. They are newest first, so a cursor moves only
@@ -40,8 +39,8 @@ record Pages(Run run, String account, Instant start, Duration retention, Clock c
     return cursorOf(pass).checkedTo();
   }
 
-  /** Goes on from a pass's cursor to a time, or until a page is not taken. */
-  void onward(String pass, Instant target, Listing listing, Predicate<List<JsonNode>> check) {
+  /** Goes on from a pass's cursor to a time. */
+  void onward(String pass, Instant target, Listing listing, Consumer<List<JsonNode>> check) {
     Consumer<Cursor> save =
         cursor -> {
           run.progress().cursors.put(pass + "@" + account, cursor);
@@ -69,9 +68,7 @@ record Pages(Run run, String account, Instant start, Duration retention, Clock c
         }
         throw e;
       }
-      if (!check.test(page.items())) {
-        return;
-      }
+      check.accept(page.items());
       cursor =
           page.next()
               .map(id -> new Cursor(from, end, new Bookmark(id, 0, null, null)))

@@ -30,16 +30,11 @@ public final class Progress {
    */
   record Cursor(Instant checkedTo, @Nullable Instant windowEnd, @Nullable Bookmark page) {}
 
-  /**
-   * A payment that differed from Stripe's record, perhaps only because its events were on their
-   * way.
-   *
-   * @param record a hash of the record as it then was
-   */
-  record Doubt(String account, String paymentId, String record, Instant seenAt) {}
+  /** When an event was last recovered in another API version than its endpoint's. */
+  public record OtherVersion(ApiVersions versions, Instant recoveredAt) {}
 
   final Instant installedAt;
-  final List<Doubt> doubts = new ArrayList<>();
+  final List<Doubts.Place> formerDoubts = new ArrayList<>();
   final Map<String, Cursor> cursors = new TreeMap<>();
   final List<ReplayWindow> replays = new ArrayList<>();
   String leaseToken = "none";
@@ -51,6 +46,8 @@ public final class Progress {
   @Nullable Instant lastWithoutKeyAt;
   @Nullable Instant probedAt;
   @Nullable Instant resumedAt;
+  @Nullable OtherVersion otherVersion;
+  boolean hasDoubtItems;
   boolean paused;
   boolean foundDrift;
   boolean failuresOpen;
@@ -66,6 +63,10 @@ public final class Progress {
 
   public Optional<Instant> lastCompleteAt() {
     return Optional.ofNullable(lastCompleteAt);
+  }
+
+  public Optional<OtherVersion> otherVersion() {
+    return Optional.ofNullable(otherVersion);
   }
 
   /** From when there has been an API key, as far as any run has seen. */

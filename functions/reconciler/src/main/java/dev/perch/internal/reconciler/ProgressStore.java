@@ -37,7 +37,10 @@ public final class ProgressStore {
   private static final String CURSORS = "cursors";
   private static final String DOUBTS = "doubts";
   private static final String ACCOUNT = "account";
-  private static final String RECORD = "record";
+  private static final String HAS_DOUBT_ITEMS = "hasDoubtItems";
+  private static final String OTHER_VERSION = "otherVersion";
+  private static final String ENDPOINT = "endpoint";
+  private static final String LISTED = "listed";
   private static final String NAME = "name";
   private static final String PAGE = "page";
   private static final String PAGES = "pages";
@@ -140,16 +143,12 @@ public final class ProgressStore {
         .flag(FOUND_DRIFT, progress.foundDrift)
         .flag(FAILURES_OPEN, progress.failuresOpen)
         .children(CURSORS, cursors)
+        .child(OTHER_VERSION, progress.otherVersion().map(ProgressStore::write).orElse(null))
+        .flag(HAS_DOUBT_ITEMS, progress.hasDoubtItems)
         .children(
             DOUBTS,
-            progress.doubts.stream()
-                .map(
-                    doubt ->
-                        new Item()
-                            .text(ACCOUNT, doubt.account())
-                            .text(NAME, doubt.paymentId())
-                            .text(RECORD, doubt.record())
-                            .millis(AT, doubt.seenAt()))
+            progress.formerDoubts.stream()
+                .map(place -> new Item().text(ACCOUNT, place.where()).text(NAME, place.id()))
                 .toList())
         .children(
             REPLAYS,
@@ -161,6 +160,13 @@ public final class ProgressStore {
                             .time(UNTIL, window.until())
                             .millis(AT, window.requestedAt()))
                 .toList());
+  }
+
+  private static Item write(Progress.OtherVersion other) {
+    return new Item()
+        .text(ENDPOINT, other.versions().endpoint())
+        .text(LISTED, other.versions().listed())
+        .millis(AT, other.recoveredAt());
   }
 
   static Item write(@Nullable Bookmark page, Item into) {
@@ -203,11 +209,16 @@ public final class ProgressStore {
                 progress.cursors.put(
                     c.text(NAME),
                     new Progress.Cursor(c.time(AT), c.timeOrNull(UNTIL), bookmark(c))));
+    progress.otherVersion =
+        item.child(OTHER_VERSION)
+            .map(
+                v ->
+                    new Progress.OtherVersion(
+                        new ApiVersions(v.text(ENDPOINT), v.text(LISTED)), v.time(AT)))
+            .orElse(null);
+    progress.hasDoubtItems = item.flag(HAS_DOUBT_ITEMS);
     item.children(DOUBTS)
-        .forEach(
-            d ->
-                progress.doubts.add(
-                    new Progress.Doubt(d.text(ACCOUNT), d.text(NAME), d.text(RECORD), d.time(AT))));
+        .forEach(d -> progress.formerDoubts.add(new Doubts.Place(d.text(ACCOUNT), d.text(NAME))));
     item.children(REPLAYS)
         .forEach(
             r -> progress.replays.add(new ReplayWindow(r.time(SINCE), r.time(UNTIL), r.time(AT))));

@@ -1,5 +1,7 @@
 package dev.perch.internal.reconciler;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.aws.inbox.Inbox;
@@ -18,13 +20,18 @@ import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.state.LedgerMessage;
 import dev.perch.internal.people.Person;
 import dev.perch.internal.people.Tombstones;
+import dev.perch.internal.reconciler.Doubts.Doubt;
+import dev.perch.internal.reconciler.Doubts.Place;
 import dev.perch.internal.reconciler.Report.Count;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import software.amazon.awssdk.core.exception.SdkException;
 
 /** Checks one listed message, and feeds what the ledger lacks through the inbox like any event. */
@@ -37,9 +44,10 @@ final class Repairer {
   private final Tombstones tombstones;
   private final WakeQueue queue;
   private final Repairs repairs;
+  private final Doubts doubts;
   private final Coverage coverage;
-
   private final Clock clock;
+  private final Set<String> looked = new HashSet<>();
 
   /** Handlers are owed every event that the coverage includes, from {@code owedFrom} on. */
   Repairer(
@@ -56,14 +64,51 @@ final class Repairer {
     this.ledger = ledger;
     this.tombstones = tombstones;
     run = repairs.run();
+    doubts = repairs.doubts();
     inbox = repairs.inbox();
     queue = repairs.queue();
     clock = repairs.clock();
   }
 
   void check(Channel channel, JsonNode record, Instant horizon) {
-    run.pace().checkpoint();
     run.report().add(Count.MESSAGES_CHECKED, 1);
+    check(channel, record, horizon, false);
+  }
+
+  /** Reads each message again that differed in an earlier run. */
+  void secondLook(Instant horizon) {
+    for (Doubt doubt : doubts.due(place -> true)) {
+      if (!looked.contains(doubt.subject())) {
+        run.report().unlessBirdFails(() -> lookAgain(doubt, horizon));
+      }
+    }
+  }
+
+  void reportDoubts() {
+    doubts.report();
+  }
+
+  private void lookAgain(Doubt doubt, Instant horizon) {
+    Place place = requireNonNull(doubt.place());
+    for (Channel channel : Channel.values()) {
+      if (place.where().isEmpty() || place.where().equals(channel.word())) {
+        run.pace().checkpoint();
+        Optional<JsonNode> record = messages.find(channel, place.id());
+        if (record.isPresent()) {
+          check(channel, record.get(), horizon, doubt.isDrift());
+          return;
+        }
+      }
+    }
+    if (doubt.isDrift()) {
+      doubts.raise(doubt.subject(), place, "");
+    } else {
+      doubts.settle(doubt.subject());
+    }
+  }
+
+  private void check(Channel channel, JsonNode record, Instant horizon, boolean isOpenDrift) {
+    run.pace().checkpoint();
     String id = Keys.bounded(Json.word(record, "id").orElse("unknown"));
     // One odd message must not stop the cursor for good, nor pass in silence.
     LedgerMessage ours;
@@ -72,7 +117,7 @@ final class Repairer {
     } catch (SdkException mayPass) {
       throw mayPass;
     } catch (RuntimeException unreadable) {
-      repair(id, Difference.unrepairable("the ledger's record cannot be read"));
+      act(channel, id, Difference.unrepairable("the ledger's record cannot be read"), isOpenDrift);
       return;
     }
     Difference difference;
@@ -92,9 +137,22 @@ final class Repairer {
       difference =
           Difference.unrepairable("Bird's record cannot be read: " + unreadable.getMessage());
     }
-    repair(id, difference.withoutEventsOver(Inbox.LARGEST_BODY));
+    act(channel, id, difference.keepingOnly(Inbox::fits), isOpenDrift);
     if (!run.scope().dryRun()) {
       handOverBackfilled(ours);
+    }
+  }
+
+  private void act(Channel channel, String id, Difference difference, boolean isOpenDrift) {
+    if (difference.repairable() && !difference.inDoubt()) {
+      doubts.settle(id);
+    } else {
+      doubts.raise(id, new Place(channel.word(), id), "");
+      looked.add(id);
+    }
+    // Open drift raises its alarm again only when a walk of the list finds it.
+    if (!isOpenDrift || !difference.rebuilt().isEmpty() || difference.snapshot().isPresent()) {
+      repair(id, difference);
     }
   }
 

@@ -70,22 +70,22 @@ record StripeCheck(
               .formatted(stripe.name(), MOST_CONNECTED, connected.get(MOST_CONNECTED)));
     }
     List<String> accounts =
-
         // The platform's own events belong to another provider, and would be handled twice.
         Stream.concat(
                 stripe.ofConnected() ? Stream.empty() : Stream.of(""),
                 connected.stream().limit(MOST_CONNECTED))
             .toList();
     run.progress().cursors.keySet().removeIf(name -> !accounts.contains(Pages.accountOf(name)));
-    run.progress().doubts.removeIf(doubt -> !accounts.contains(doubt.account()));
+    Repairs repairs = Repairs.of(stripe.name(), owing, platform, dynamoDb, queue);
     for (String each : accounts) {
       StripeCompare compare =
           new StripeCompare(
               stripe,
+              endpoint,
               new StripeRecords(each.isEmpty() ? http : http.as(each)),
               new Pages(
                   owing, each, start, platform.settings().ledgerRetention(), platform.clock()),
-              Repairs.of(owing, platform, dynamoDb, queue),
+              repairs,
               platform.ledger(dynamoDb));
       try {
         compare.run(backlog);
@@ -97,6 +97,7 @@ record StripeCheck(
                 + e.getMessage());
       }
     }
+    repairs.doubts().report();
   }
 
   /** One that {@code perch connect} did not make need not be there, nor open to this key. */

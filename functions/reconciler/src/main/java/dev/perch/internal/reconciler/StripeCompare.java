@@ -2,35 +2,32 @@ package dev.perch.internal.reconciler;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.Ledger;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Keys;
-import dev.perch.internal.core.compare.PaymentRecord;
 import dev.perch.internal.core.event.Delivery;
-import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.ProviderEvent;
-import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.preset.Stripe;
-import dev.perch.internal.core.state.Head;
-import dev.perch.internal.core.state.LedgerMessage;
-import dev.perch.internal.reconciler.Progress.Doubt;
+import dev.perch.internal.reconciler.Progress.OtherVersion;
 import dev.perch.internal.reconciler.Report.Count;
-import dev.perch.internal.stripe.StripeException;
+import dev.perch.internal.stripe.StripeEndpoints.Endpoint;
+import dev.perch.internal.stripe.StripeHttp.Page;
 import dev.perch.internal.stripe.StripeRecords;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * Compares one Stripe account with the ledger. A listed event that was never stored is fed in, and
@@ -42,46 +39,49 @@ final class StripeCompare {
   /** A listed event has its webhook's id, so feeding it early costs only a false alarm. */
   private static final Duration ON_ITS_WAY = Duration.ofMinutes(10);
 
-  /** They are stored in one item. */
-  private static final int MOST_DOUBTS = 500;
+  /** An event joins Stripe's list a moment after the record has changed. */
+  private static final Duration LIST_LAG = Duration.ofSeconds(5);
 
   private final Stripe stripe;
+  private final Optional<Endpoint> endpoint;
   private final StripeRecords records;
   private final Pages pages;
   private final Repairs repairs;
   private final Ledger ledger;
   private final Run run;
   private final Clock clock;
-  private final Set<String> repaired = new HashSet<>();
+  private final PaymentCompare payments;
 
-  StripeCompare(Stripe stripe, StripeRecords records, Pages pages, Repairs repairs, Ledger ledger) {
+  /** The payments that were fed an event which the ledger may not have yet. */
+  private final Set<String> fed = new HashSet<>();
 
+  private Optional<String> deliveredVersion = Optional.empty();
+
+  StripeCompare(
+      Stripe stripe,
+      Optional<Endpoint> endpoint,
+      StripeRecords records,
+      Pages pages,
+      Repairs repairs,
+      Ledger ledger) {
     this.stripe = stripe;
-
+    this.endpoint = endpoint;
     this.records = records;
     this.pages = pages;
     this.repairs = repairs;
     this.ledger = ledger;
     run = repairs.run();
     clock = repairs.clock();
+    payments = new PaymentCompare(stripe, pages.account(), records, repairs, ledger);
   }
 
   void run(Backlog backlog) {
     Instant now = clock.instant();
     Instant since = run.scope().since();
-    Pages.Listing events =
-        (from, to, after) -> records.events(from, to, stripe.subscribed(), after);
     if (since == null) {
-      pages.onward(
-          EVENTS,
-          now.minus(ON_ITS_WAY),
-          events,
-          page -> {
-            recover(page);
-            return true;
-          });
+      pages.onward(EVENTS, now.minus(ON_ITS_WAY), this::events, this::recover);
     } else {
-      pages.between(since, now, events, this::recover);
+      pages.between(since, now, this::events, this::recover);
     }
     if (run.scope().isBackfill()
         || !Stripe.TYPES.stream()
@@ -90,49 +90,68 @@ final class StripeCompare {
       return;
     }
 
-    // What the worker has not seen yet would look like drift.
-    Optional<Instant> unseen =
-        since == null
-            ? backlog.oldestUnseen(now).filter(backlog::isBehind)
-            : backlog.awaitWorker(clock.instant());
-    if (unseen.isPresent()) {
-      backlog.noteBehind(unseen.get());
-    } else if (since == null) {
-      lookAgain();
-      new TreeMap<>(Compare.PASSES)
-          .forEach(
-              (pass, age) -> pages.onward(pass, now.minus(age), records::payments, this::doubt));
+    if (since == null) {
+      compareOnward(now, backlog);
     } else {
-      pages.between(since, now, records::payments, page -> page.forEach(this::judge));
+      compareBetween(since, now, backlog);
     }
   }
 
-  private void recover(List<JsonNode> page) {
-    List<Row> listed =
-        page.stream()
-            .filter(event -> stripe.sends(event.path("type").asText()))
-            .map(event -> Delivery.of(Json.write(event)))
-            .map(
-                body ->
-                    Row.arriving(
-                        stripe,
-                        Keys.bounded(stripe.idOf(body)),
-                        repairs.source(),
-                        body,
-                        clock.instant()))
-            .toList();
-    Set<String> stored =
-        repairs
-            .inbox()
-            .findAll(listed.stream().map(Row::id).distinct().toList())
-            .map(Row::id)
-            .collect(toSet());
-    run.report().add(Count.EVENTS_CHECKED, listed.size());
-    for (Row row : listed) {
-      if (stored.add(row.id()) && row.event().filter(ledger::hasCounted).isEmpty()) {
-        feed(row);
+  /** The second look is a later run's, once the walk of events has passed the first. */
+  private void compareOnward(Instant now, Backlog backlog) {
+    // What the worker has not seen yet would look like drift.
+    Optional<Instant> unseen = backlog.oldestUnseen(now);
+    if (unseen.filter(backlog::isBehind).isPresent()) {
+      backlog.noteBehind(unseen.get());
+      return;
+    }
+    payments.secondLook(
+        (payment, seenAt) -> !wasFed(payment) && !seenAt.isAfter(pages.checkedTo(EVENTS)));
+    new TreeMap<>(Compare.PASSES)
+        .forEach(
+            (pass, age) ->
+                pages.onward(pass, now.minus(age), records::payments, payments::firstLook));
+  }
+
+  /** A busy account goes on while it is walked, so its newest events come before a second look. */
+  private void compareBetween(Instant since, Instant now, Backlog backlog) {
+    if (!hasCaughtUp(backlog)) {
+      return;
+    }
+    pages.between(since, now, records::payments, payments::firstLook);
+    // A dry run has fed nothing in.
+    if (!run.scope().dryRun()) {
+      fed.clear();
+    }
+    if (!payments.doubted().isEmpty()) {
+      run.pace().pause(LIST_LAG);
+      pages.between(now.minus(LIST_LAG), clock.instant(), this::events, this::fetchForDoubted);
+      if (!hasCaughtUp(backlog)) {
+        return;
       }
     }
+    Instant old = clock.instant().minus(ON_ITS_WAY);
+    payments.secondLook(
+        (payment, seenAt) ->
+            !wasFed(payment)
+                && payments.doubted().contains(payment.path("id").asText())
+                && (seenAt.isBefore(old) || lastAttemptOf(payment).isBefore(old)));
+  }
+
+  private boolean hasCaughtUp(Backlog backlog) {
+    Optional<Instant> unseen = backlog.awaitWorker(clock.instant());
+    unseen.ifPresent(backlog::noteBehind);
+    return unseen.isEmpty();
+  }
+
+  private Page events(Instant from, Instant to, Optional<String> after) {
+    return records.events(from, to, stripe.subscribed(), after);
+  }
+
+  private void recover(List<JsonNode> page) {
+    List<JsonNode> owed = page.stream().filter(this::isOwed).toList();
+    run.report().add(Count.EVENTS_CHECKED, owed.size());
+    feedMissing(owed, true);
     run.say()
         .accept(
             "Comparing %s: %d events checked, %d missing"
@@ -142,17 +161,69 @@ final class StripeCompare {
                     run.report().count(Count.EVENTS_RECOVERED)));
   }
 
-  private void feed(Row row) {
+  /** These were raised during the run, so no webhook of theirs is missed. */
+  private void fetchForDoubted(List<JsonNode> page) {
+    feedMissing(
+        page.stream()
+            .filter(this::isOwed)
+            .filter(event -> payments.doubted().contains(paymentOf(event)))
+            .filter(event -> !fed.contains(paymentOf(event)) || !run.scope().dryRun())
+            .toList(),
+        false);
+  }
+
+  private boolean isOwed(JsonNode event) {
+    return stripe.sends(event.path("type").asText());
+  }
+
+  private void feedMissing(List<JsonNode> events, boolean areMissed) {
+    Map<String, JsonNode> listed = new LinkedHashMap<>();
+    Map<String, Row> missing = new LinkedHashMap<>();
+    for (JsonNode event : events) {
+      Delivery body = Delivery.of(Json.write(event));
+      Row row =
+          Row.arriving(
+              stripe, Keys.bounded(stripe.idOf(body)), repairs.source(), body, clock.instant());
+      listed.put(row.id(), event);
+      missing.put(row.id(), row);
+    }
+    for (Row stored : repairs.inbox().findAll(List.copyOf(listed.keySet())).toList()) {
+      missing.remove(stored.id());
+      repairs.doubts().settle(stored.id());
+      if (endpoint.isEmpty() && deliveredVersion.isEmpty() && stored.source() == Source.WEBHOOK) {
+        deliveredVersion =
+            stored
+                .event()
+                .flatMap(event -> Json.parse(event.json()))
+                .flatMap(StripeCompare::versionOf);
+      }
+    }
+    listed.forEach(
+        (id, event) -> {
+          Optional<ApiVersions> versions =
+              ApiVersions.ifDifferent(
+                  endpoint.flatMap(Endpoint::apiVersion).or(() -> deliveredVersion),
+                  versionOf(event));
+          versions.ifPresent(both -> run.report().noteOnce(stripe.name() + ": " + both.advice()));
+          Row row = missing.get(id);
+          if (row != null && row.event().filter(ledger::hasCounted).isEmpty()) {
+            fed.add(paymentOf(event));
+            versions.ifPresent(
+                both -> run.progress().otherVersion = new OtherVersion(both, clock.instant()));
+            feed(row, areMissed);
+          }
+        });
+  }
+
+  private void feed(Row row, boolean isMissed) {
     run.pace().checkpoint();
     Optional<ProviderEvent> event = row.event();
     String subject = event.map(found -> found.subject().messageId()).orElse(row.id());
     String type = requireNonNullElse(row.type(), "an unreadable event");
-    if (requireNonNull(row.body()).bytes().length > Inbox.LARGEST_BODY) {
-      repairs.make(subject, List.of(type + " is too large to store"), List.of(), false);
+    if (!Inbox.fits(requireNonNull(row.body()).bytes())) {
+      repairs.make(row.id(), List.of(type + " is too large to store"), List.of(), false);
       return;
     }
-    repaired.add(Ids.bare(subject));
-    event.ifPresent(found -> repaired.addAll(found.facts().partOf()));
     // Handlers are owed what came after the start, even if it is a backfill that finds it.
     boolean isHistory =
         run.scope().task() == Scope.Task.BACKFILL
@@ -162,101 +233,28 @@ final class StripeCompare {
                 .isPresent();
     run.report().add(Count.EVENTS_RECOVERED, 1);
     repairs.make(
-        subject, List.of("missing " + type), List.of(isHistory ? row.silent() : row), true);
+        subject,
+        isMissed ? List.of("missing " + type) : List.of(),
+        List.of(isHistory ? row.silent() : row),
+        true);
   }
 
-  /**
-   * A record has no time, so one that differs may only be ahead of its events. False if there is no
-   * room.
-   */
-  private boolean doubt(List<JsonNode> page) {
-    List<Doubt> doubts = run.progress().doubts;
-    if (doubts.size() >= MOST_DOUBTS) {
-      run.report()
-          .unfinished
-          .add(stripe.name() + ": Many payments differ, and the next run looks at those first.");
-      return false;
-    }
-    for (JsonNode payment : page) {
-      String id = Keys.bounded(payment.path("id").asText());
-      if (!differences(payment).isEmpty()
-          && doubts.stream().noneMatch(doubt -> doubt.paymentId().equals(id))) {
-        doubts.add(new Doubt(pages.account(), id, hashOf(payment), clock.instant()));
-      }
-    }
-    return true;
+  private boolean wasFed(JsonNode payment) {
+    return fed.contains(payment.path("id").asText());
   }
 
-  /** Every event behind an unchanged record has been counted by now, so what is left is drift. */
-  private void lookAgain() {
-    List<Doubt> doubts = run.progress().doubts;
-    for (Doubt doubt : List.copyOf(doubts)) {
-      if (doubt.account().equals(pages.account())
-          && !repaired.contains(doubt.paymentId())
-          && !doubt.seenAt().isAfter(pages.checkedTo(EVENTS))) {
-        lookAgain(doubt);
-        doubts.remove(doubt);
-      }
-    }
+  /** The id of an event's object or, for a charge or a refund, of its payment. */
+  private static String paymentOf(JsonNode event) {
+    return Json.word(event, "data", "object", "payment_intent")
+        .orElse(event.at("/data/object/id").asText());
   }
 
-  private void lookAgain(Doubt doubt) {
-    JsonNode payment;
-    try {
-      payment = records.payment(doubt.paymentId());
-    } catch (StripeException e) {
-      if (e.status() != 404) {
-        throw e;
-      }
-      repairs.make(
-          Ids.of(stripe.name(), doubt.paymentId()),
-          List.of("it differed, and is now unknown to Stripe"),
-          List.of(),
-          false);
-      return;
-    }
-    if (hashOf(payment).equals(doubt.record())) {
-      judge(payment);
-    } else if (!differences(payment).isEmpty()) {
-      run.progress()
-          .doubts
-          .add(new Doubt(doubt.account(), doubt.paymentId(), hashOf(payment), clock.instant()));
-    }
+  private static Optional<String> versionOf(JsonNode event) {
+    return Json.word(event, "api_version").map(Keys::bounded);
   }
 
-  private void judge(JsonNode payment) {
-    String id = payment.path("id").asText();
-    List<String> differences = differences(payment);
-    // A dry run has fed nothing in.
-    if (!differences.isEmpty() && !(run.scope().dryRun() && repaired.contains(id))) {
-      repairs.make(Subject.of(stripe.name(), id).messageId(), differences, List.of(), false);
-    }
-  }
-
-  /** Also settles the ledger's ties by the record. */
-  private List<String> differences(JsonNode payment) {
-    run.pace().checkpoint();
-    run.report().add(Count.PAYMENTS_CHECKED, 1);
-    PaymentRecord record;
-    try {
-      record = PaymentRecord.of(payment, stripe.sends("charge.refunded"));
-    } catch (IllegalArgumentException unreadable) {
-      return List.of("Stripe's record cannot be read: " + unreadable.getMessage());
-    }
-    LedgerMessage ours = ledger.reader().message(Ids.of(stripe.name(), record.id()));
-    for (Head head : ours.heads()) {
-      if (!run.scope().dryRun() && !record.settling(head).equals(head)) {
-        // Only as it was read: a newer head may have a tie that this record knows nothing of.
-        var unused = ledger.save(head, record.settling(head));
-      }
-    }
-    return record.differencesFrom(ours);
-  }
-
-  private static String hashOf(JsonNode payment) {
-    return Keys.hash(
-        Stream.of("/status", "/amount_received", "/latest_charge/amount_refunded")
-            .map(member -> payment.at(member).asText())
-            .toArray(String[]::new));
+  private static Instant lastAttemptOf(JsonNode payment) {
+    return Instant.ofEpochSecond(
+        Math.max(payment.path("created").asLong(), payment.at("/latest_charge/created").asLong()));
   }
 }

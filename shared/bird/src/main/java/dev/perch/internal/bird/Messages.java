@@ -8,7 +8,9 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Bird's read APIs for SMS, email and WhatsApp. */
@@ -36,6 +38,12 @@ public final class Messages {
         inbound ? "/v1/email/inbound-messages" : path(list.channel()), parameters, page);
   }
 
+  /** One message's record; empty once Bird has forgotten it. */
+  public Optional<JsonNode> find(Channel channel, String id) {
+    return unlessGone(() -> List.of(http.read(path(channel) + "/" + BirdHttp.segment(id)))).stream()
+        .findFirst();
+  }
+
   /** A message's timeline and recipients, each fetched at most once and only when asked for. */
   public Comparison.Details details(Channel channel, String id) {
     String message = path(channel) + "/" + BirdHttp.segment(id);
@@ -43,7 +51,9 @@ public final class Messages {
     Map<String, ?> paging = channel == Channel.EMAIL ? Map.of("limit", PAGE) : Map.of();
     Map<String, List<JsonNode>> fetched = new HashMap<>();
     Function<String, List<JsonNode>> fetch =
-        list -> fetched.computeIfAbsent(message + list, path -> unlessGone(path, paging));
+        list ->
+            fetched.computeIfAbsent(
+                message + list, path -> unlessGone(() -> http.allPages(path, paging)));
     return new Comparison.Details() {
       @Override
       public List<JsonNode> timeline() {
@@ -58,9 +68,9 @@ public final class Messages {
   }
 
   /** A message can pass Bird's retention between the list and this call. */
-  private List<JsonNode> unlessGone(String path, Map<String, ?> parameters) {
+  private static List<JsonNode> unlessGone(Supplier<List<JsonNode>> call) {
     try {
-      return http.allPages(path, parameters);
+      return call.get();
     } catch (BirdException e) {
       if (e.status() == 404) {
         return List.of();

@@ -2,10 +2,10 @@ package dev.perch.internal.cli;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.perch.internal.console.ConsoleServer;
+import dev.perch.internal.console.Token;
 import dev.perch.internal.local.Loopback;
 import dev.perch.internal.operations.Deployment;
 import java.io.IOException;
-import dev.perch.internal.console.Token;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +29,8 @@ final class ConsoleCommand extends StackCommand {
   public Integer call() throws IOException, InterruptedException {
     Deployment deployment = deployment();
     Optional<Token> token = local == null ? Optional.of(new Token()) : Optional.empty();
-    HttpServer server = Loopback.serve(port, new ConsoleServer(deployment, flags(deployment), token));
+    HttpServer server =
+        Loopback.serve(port, new ConsoleServer(deployment, flags(deployment), token));
     try {
       URI root = Loopback.url(server);
       String url = token.map(required -> required.entrance(root)).orElse(root).toString();

@@ -3,10 +3,10 @@ package dev.perch.internal.cli;
 import dev.perch.internal.aws.destination.Destination;
 import dev.perch.internal.aws.destination.HttpUrl;
 import dev.perch.internal.config.Config;
-import dev.perch.internal.local.Loopback;
-import dev.perch.internal.local.TemplateFile;
 import dev.perch.internal.local.DataDirectory;
+import dev.perch.internal.local.Loopback;
 import dev.perch.internal.local.Template;
+import dev.perch.internal.local.TemplateFile;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -64,7 +64,9 @@ final class DevDestinations {
           }
         });
     parameters.put(FORWARD_URL, heldBack.containsKey(Destination.FORWARD_HTTP) ? "" : forwardUrl);
-    return new Config(config.providersSection(), config.deadlinesSection(), 
+    return new Config(
+        config.providersSection(),
+        config.deadlinesSection(),
         config.destinations().stream().filter(each -> !heldBack.containsKey(each.name())).toList());
   }
 

@@ -59,7 +59,8 @@ final class DevSecrets {
       sign(given.getKey(), given.getValue());
     }
     for (String option : headerSecrets) {
-      var given = pair("--header-secret", "a secret that a header names", option, secretsOf(config));
+      var given =
+          pair("--header-secret", "a secret that a header names", option, secretsOf(config));
       headers.put(given.getKey(), given.getValue());
     }
     for (String secret : secretsOf(used)) {
@@ -126,10 +127,7 @@ final class DevSecrets {
             () ->
                 new IllegalArgumentException(
                     "%s takes NAME=VALUE, where NAME is %s. %s"
-                        .formatted(
-                            option,
-                            what,
-choices(names))));
+                        .formatted(option, what, choices(names))));
   }
 
   static String choices(List<String> names) {

@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.bird.Bird;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.core.event.Source;
+import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.preset.Stripe;
+import dev.perch.internal.core.provider.Namesake;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.local.Home;
@@ -17,10 +21,6 @@ import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.EventView;
 import dev.perch.internal.operations.Events;
 import dev.perch.internal.operations.Refusal;
-import dev.perch.internal.aws.inbox.Inbox;
-import dev.perch.internal.core.event.Source;
-import dev.perch.internal.core.inbox.Row;
-import dev.perch.internal.core.provider.Namesake;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -137,14 +137,19 @@ final class SendCommand extends StackCommand {
       return 1;
     }
     Row sent =
-        Row.arriving(provider, Keys.bounded(id), Source.WEBHOOK, new Delivery(headers, body), now());
+        Row.arriving(
+            provider, Keys.bounded(id), Source.WEBHOOK, new Delivery(headers, body), now());
     String rowId =
         (deployment.inbox().hasAnother(provider, sent) ? Namesake.of(provider, sent) : sent).id();
     EventView stored = new Events(deployment).show(rowId);
     boolean unreadable = stored.status().equals("unreadable");
     print(
         new Sent(
-            Ids.bare(rowId), 204, unreadable ? stored.lastError() : null, stored.status(), stored.messageId()),
+            Ids.bare(rowId),
+            204,
+            unreadable ? stored.lastError() : null,
+            stored.status(),
+            stored.messageId()),
         () -> {
           terminal()
               .line(

@@ -32,7 +32,12 @@ class DevDestinationsTest {
   private final Terminal terminal =
       new Terminal(
           new Shell(
-              new PrintWriter(out), new PrintWriter(out), Map.of(), null, Clock.systemUTC(), t -> {}));
+              new PrintWriter(out),
+              new PrintWriter(out),
+              Map.of(),
+              null,
+              Clock.systemUTC(),
+              t -> {}));
   private TemplateFile template;
 
   @BeforeEach
@@ -83,7 +88,9 @@ class DevDestinationsTest {
         TemplateFile.read(
             Files.writeString(
                 directory.resolve("template.yaml"),
-                template.text().replaceFirst("(?s)(  ForwardUrl:.*?Default: )\"\"", "$1" + PRODUCTION)));
+                template
+                    .text()
+                    .replaceFirst("(?s)(  ForwardUrl:.*?Default: )\"\"", "$1" + PRODUCTION)));
 
     used(Config.NONE);
     assertThat(parameters).containsEntry("ForwardUrl", "");

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A difference from a provider, and what became of it.
  *
  * @param outcome {@code repaired}, {@code repairing}, {@code dead} if a handler gave up on a
- *     recovered event, or {@code unrepairable}
+ *     recovered event, {@code unrepairable}, or {@code closed} if it was that and has since gone
  */
 public record DriftView(
     String messageId, String provider, Instant foundAt, List<String> differences, String outcome) {
@@ -106,6 +106,9 @@ public record DriftView(
     }
     if (statuses.stream().anyMatch(Status.ANY_DEAD::contains)) {
       return "dead";
+    }
+    if (drift.closed()) {
+      return "closed";
     }
     return statuses.stream().allMatch(Status::isFinished) ? "repaired" : "repairing";
   }

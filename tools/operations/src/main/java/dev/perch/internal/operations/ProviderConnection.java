@@ -7,6 +7,7 @@ import dev.perch.internal.core.preset.Stripe;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.provider.StandIn;
 import dev.perch.internal.core.signature.SigningSecret;
+import dev.perch.internal.reconciler.ApiVersions;
 import dev.perch.internal.stripe.StripeAccount;
 import dev.perch.internal.stripe.StripeEndpoints;
 import dev.perch.internal.stripe.StripeEndpoints.Endpoint;
@@ -165,18 +166,16 @@ public final class ProviderConnection {
       endpoints.delete(old.get().id());
     }
 
-    Optional<String> version = endpoint.apiVersion();
     return new Connected(
         provider.name(),
         url,
         endpoint.id(),
         created,
         stripe.mode().or(account::mode).map(Mode::word).orElse(null),
-        version.isPresent() && listedVersion.isPresent() && !version.equals(listedVersion)
-            ? List.of(
-                "The endpoint sends API version %s, and a recovered event comes in the account's, %s. Handlers must read both."
-                    .formatted(version.get(), listedVersion.get()))
-            : List.of());
+        ApiVersions.ifDifferent(endpoint.apiVersion(), listedVersion)
+            .map(ApiVersions::advice)
+            .stream()
+            .toList());
   }
 
   private Stripe stripe() {

@@ -5,10 +5,14 @@ import dev.perch.internal.core.event.Mode;
 import dev.perch.internal.core.preset.Stripe;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.reader.Views;
+import dev.perch.internal.reconciler.ApiVersions;
 import dev.perch.internal.reconciler.Progress;
 import dev.perch.internal.stripe.StripeAccount;
 import dev.perch.internal.stripe.StripeEndpoints;
+import dev.perch.internal.stripe.StripeEndpoints.Endpoint;
 import dev.perch.internal.stripe.StripeException;
+import dev.perch.internal.stripe.StripeHttp;
+import dev.perch.internal.stripe.StripeRecords;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param endpoint Stripe's status for it, or {@code not connected}, {@code missing} or {@code
  *     unknown}; {@code unchecked} if Perch has only its signing secret
+ * @param apiVersions null unless the endpoint's differs from that of the events that Stripe lists
  * @param mode null if events of both modes count
  */
 public record ProviderHealth(
@@ -27,7 +32,12 @@ public record ProviderHealth(
     String url,
     String endpoint,
     @Nullable String mode,
-    @Nullable Instant lastCompleteCheck) {
+    @Nullable Instant lastCompleteCheck,
+    @Nullable ApiVersions apiVersions) {
+
+  private record AtStripe(Optional<String> endpoint, Optional<ApiVersions> versions) {
+    static final AtStripe UNCHECKED = new AtStripe(Optional.empty(), Optional.empty());
+  }
 
   /** Adds what needs a person to a list. */
   static ProviderHealth of(Deployment deployment, Provider provider, List<String> attention) {
@@ -41,29 +51,41 @@ public record ProviderHealth(
               + ".");
     }
     Progress progress = deployment.progress(name);
-    Optional<String> endpoint =
+    AtStripe atStripe =
         provider instanceof Stripe stripe
-            ? endpoint(deployment, stripe, progress, attention)
-            : Optional.empty();
+            ? atStripe(deployment, stripe, progress, attention)
+            : AtStripe.UNCHECKED;
+    // Many endpoints are pinned on purpose. It needs a person once a handler has had both shapes.
+    Optional<ApiVersions> recovered =
+        progress
+            .otherVersion()
+            .filter(
+                other -> other.recoveredAt().isAfter(deployment.now().minus(Duration.ofDays(1))))
+            .map(Progress.OtherVersion::versions);
+    recovered.ifPresent(
+        versions ->
+            attention.add(
+                name + ": An event was recovered in the last 24 hours. " + versions.advice()));
     return new ProviderHealth(
         name,
         deployment.webhookUrl(provider),
-        endpoint.orElse(hasSecret ? "unchecked" : "not connected"),
+        atStripe.endpoint().orElse(hasSecret ? "unchecked" : "not connected"),
         provider
             .mode()
             .or(new ProviderNotes(deployment.ledgerTable(), name)::modeOfKey)
             .map(Mode::word)
             .orElse(null),
-        progress.lastCompleteAt().orElse(null));
+        progress.lastCompleteAt().orElse(null),
+        atStripe.versions().or(() -> recovered).orElse(null));
   }
 
-  private static Optional<String> endpoint(
+  private static AtStripe atStripe(
       Deployment deployment, Stripe stripe, Progress progress, List<String> attention) {
     ProviderConnection connection = new ProviderConnection(deployment, stripe, text -> {});
     try {
       StripeAccount account = connection.account().orElse(null);
       if (account == null) {
-        return Optional.empty();
+        return AtStripe.UNCHECKED;
       }
       Duration unchecked = progress.checkAge(deployment.now());
       if (unchecked.compareTo(Health.UNCHECKED) > 0) {
@@ -72,18 +94,33 @@ public record ProviderHealth(
                 .formatted(stripe.name(), Views.roughly(unchecked)));
       }
       stripe.requireMode(account.mode());
-      if (account.endpointId() == null) {
-        return Optional.empty();
-      }
       String url = deployment.webhookUrl(stripe);
-      var endpoint =
-          new StripeEndpoints(connection.http(account, Health.API_TIMEOUT))
-              .find(account.endpointId(), url);
+      StripeHttp http = connection.http(account, Health.API_TIMEOUT);
+      if (account.endpointId() == null) {
+        return new AtStripe(Optional.empty(), versionsOfOwnEndpoint(http, url));
+      }
+      Optional<Endpoint> endpoint = new StripeEndpoints(http).find(account.endpointId(), url);
       attention.addAll(StripeEndpoints.problems(endpoint, stripe, url));
-      return Optional.of(endpoint.map(StripeEndpoints.Endpoint::status).orElse("missing"));
+      return new AtStripe(
+          Optional.of(endpoint.map(Endpoint::status).orElse("missing")), versions(http, endpoint));
     } catch (StripeException | IllegalArgumentException e) {
       attention.add(stripe.name() + "'s endpoint could not be checked. " + e.getMessage());
-      return Optional.of("unknown");
+      return new AtStripe(Optional.of("unknown"), Optional.empty());
     }
+  }
+
+  /** An endpoint that a person registered need not be open to the key. */
+  private static Optional<ApiVersions> versionsOfOwnEndpoint(StripeHttp http, String url) {
+    try {
+      return versions(http, new StripeEndpoints(http).find(null, url));
+    } catch (StripeException notOpen) {
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<ApiVersions> versions(StripeHttp http, Optional<Endpoint> endpoint) {
+    Optional<String> pinned = endpoint.flatMap(Endpoint::apiVersion);
+    return ApiVersions.ifDifferent(
+        pinned, pinned.flatMap(version -> new StripeRecords(http).apiVersion()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.perch.internal.core.compare;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -11,6 +12,7 @@ import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.bird.Catalog;
+import dev.perch.internal.core.bird.EventType;
 import dev.perch.internal.core.bird.Subscription;
 import dev.perch.internal.core.event.Channel;
 import dev.perch.internal.core.event.Charge;
@@ -38,6 +40,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -57,6 +60,9 @@ public record Comparison(
 
   /** How long Bird's lists may lag behind its events, with the time that a page takes to check. */
   private static final Duration READ_LAG = Duration.ofMinutes(15);
+
+  /** A time further ahead than this comes from a carrier's wrong clock, and says nothing. */
+  private static final Duration CLOCK_ERROR = Duration.ofMinutes(1);
 
   /** An SMS or a WhatsApp message has raised no event while it has one of these statuses. */
   private static final Set<String> UNSENT = Set.of("scheduled", "canceled");
@@ -94,27 +100,22 @@ public record Comparison(
                 || bird.needsTimeline(ledger, types));
     List<JsonNode> timeline = readsTimeline ? details.timeline() : List.of();
     List<ProviderEvent> known = timeline.isEmpty() ? fromRecord : events(bird, timeline, List::of);
-    List<Gap> gaps = gaps(bird, timeline, known, ledger);
+    Predicate<Instant> isPast =
+        time -> !time.isAfter(horizon) || time.isAfter(now.plus(CLOCK_ERROR));
+    List<Gap> gaps = gaps(bird, timeline, known, ledger, isPast);
     if (!gaps.isEmpty() && !timeline.isEmpty()) {
       // Only now are the recipients' addresses worth a call.
-      gaps = gaps(bird, timeline, events(bird, timeline, details::recipients), ledger);
+      gaps = gaps(bird, timeline, events(bird, timeline, details::recipients), ledger, isPast);
     }
-    Instant newest =
-        known.stream().map(ProviderEvent::occurredAt).reduce(bird.newestTime(), Times::max);
-    List<Entry> ahead =
-        ledger.timeline().stream()
-            .filter(
-                entry ->
-                    Catalog.type(entry.type()).status() != null && entry.participant().isEmpty())
-            .filter(entry -> entry.timestamp().getEpochSecond() > newest.getEpochSecond() + 1)
-            .toList();
     Predicate<ProviderEvent> isErased =
         event ->
             ledger.isErased(event.subject())
-                || event
-                    .address()
-                    .filter(address -> erased.test(address, bird.createdAt()))
-                    .isPresent();
+                || Stream.of(
+                        event.address(),
+                        Json.word(event.data(), "recipient", "phone_number"),
+                        Json.word(event.data(), "recipient", "bsuid"))
+                    .flatMap(Optional::stream)
+                    .anyMatch(address -> erased.test(address, bird.createdAt()));
 
     List<String> missing = new ArrayList<>();
     Map<String, ProviderEvent> rebuilt = new LinkedHashMap<>();
@@ -132,10 +133,19 @@ public record Comparison(
     if (withheld && rebuilt.isEmpty()) {
       return Difference.NONE;
     }
-    boolean settled = !newest.isAfter(horizon);
+    List<Instant> times =
+        Stream.concat(known.stream().map(ProviderEvent::occurredAt), Stream.of(bird.newestTime()))
+            .toList();
+    boolean settled =
+        (rebuilt.isEmpty() && endsAsListed(bird, types, ledger))
+            || (times.stream().allMatch(isPast) && !mayHaveMovedOn(bird, times, ledger, now));
+    // It must outrank every event that the ledger has priced by, however that was dated.
+    Instant newest =
+        Stream.concat(times.stream(), statusEntries(ledger).map(Entry::timestamp))
+            .reduce(bird.newestTime(), Times::max);
+    Optional<Difference.Priced> otherCost = snapshot(bird, ledger, newest, now);
     // A record that is older than the ledger may have an older cost too.
-    Optional<Difference.Priced> snapshot =
-        settled && ahead.isEmpty() ? snapshot(bird, ledger, newest, now) : Optional.empty();
+    Optional<Difference.Priced> snapshot = otherCost.filter(cost -> settled);
 
     List<String> drift = new ArrayList<>();
     if (!missing.isEmpty()) {
@@ -146,19 +156,62 @@ public record Comparison(
       snapshot.ifPresent(priced -> drift.add(costDrift(ledger, priced.cost())));
     }
     int repairable = drift.size();
-    // The status may have moved on since the record was listed, in the timeline or in the ledger.
-    boolean moving =
-        Stream.concat(
-                Stream.of(newest).filter(bird.newestTime()::isBefore),
-                ahead.stream().map(Entry::receivedAt))
-            .anyMatch(now.minus(READ_LAG)::isBefore);
-    if (settled && !moving && !withheld) {
-      statusDrift(bird, types, ledger, rebuilt.values()).ifPresent(drift::add);
-    }
+    Optional<String> otherStatus =
+        withheld ? Optional.empty() : statusDrift(bird, types, ledger, rebuilt.values());
+    otherStatus.filter(status -> settled).ifPresent(drift::add);
     SubjectState repaired =
         snapshot.map(priced -> ledger.state().with(priced.cost())).orElse(ledger.state());
     drift.addAll(repaired.prices().drift());
-    return new Difference(missing, rebuilt, snapshot, drift, drift.size() == repairable);
+    return new Difference(
+        missing,
+        rebuilt,
+        snapshot,
+        drift,
+        drift.size() == repairable,
+        !settled && (otherStatus.isPresent() || otherCost.isPresent()));
+  }
+
+  /** Whether the timeline or the ledger has an event so recent that the record may yet follow. */
+  private static boolean mayHaveMovedOn(
+      Listing bird, List<Instant> atBird, LedgerMessage ledger, Instant now) {
+    Instant lately = now.minus(READ_LAG);
+    long listedTo = bird.newestTime().getEpochSecond();
+    return Stream.concat(
+            atBird.stream().filter(bird.newestTime()::isBefore),
+            statusEntries(ledger)
+                .filter(entry -> entry.receivedAt().isAfter(lately))
+                .map(Entry::timestamp)
+                // The API's time for an event may fall in another second than the webhook's.
+                .filter(time -> time.getEpochSecond() > listedTo + 1))
+        .anyMatch(time -> time.isAfter(lately) && !time.isAfter(now.plus(CLOCK_ERROR)));
+  }
+
+  /**
+   * Whether the record has the outcome that arrived last, which lost in the ledger only by its
+   * date. Such a record is behind nothing, whatever the dates say.
+   */
+  private static boolean endsAsListed(Listing bird, Set<String> types, LedgerMessage ledger) {
+    Function<Optional<String>, Optional<Entry>> lastWith =
+        status ->
+            statusEntries(ledger)
+                .filter(entry -> status.equals(Optional.ofNullable(typeOf(entry).status())))
+                .max(comparing(Entry::receivedAt));
+    Entry theirs = lastWith.apply(bird.status(types)).orElse(null);
+    Entry ours = lastWith.apply(ledger.status()).orElse(null);
+    return theirs != null
+        && ours != null
+        && theirs.subject().equals(ours.subject())
+        && typeOf(theirs).phase() == typeOf(ours).phase()
+        && theirs.receivedAt().isAfter(ours.receivedAt());
+  }
+
+  private static Stream<Entry> statusEntries(LedgerMessage ledger) {
+    return ledger.timeline().stream()
+        .filter(entry -> typeOf(entry).status() != null && entry.participant().isEmpty());
+  }
+
+  private static EventType typeOf(Entry entry) {
+    return Catalog.type(entry.type());
   }
 
   /** How the statuses would still differ with some events merged in. */
@@ -183,14 +236,17 @@ public record Comparison(
   }
 
   private List<Gap> gaps(
-      Listing bird, List<JsonNode> timeline, List<ProviderEvent> events, LedgerMessage ledger) {
+      Listing bird,
+      List<JsonNode> timeline,
+      List<ProviderEvent> events,
+      LedgerMessage ledger,
+      Predicate<Instant> isPast) {
     return Gap.between(
         events,
         rebuild(bird, timeline.stream().filter(Comparison::isPrefetch), List::of),
         ledger,
         event ->
-            coverage.includes(event.type(), event.occurredAt())
-                && !event.occurredAt().isAfter(horizon));
+            coverage.includes(event.type(), event.occurredAt()) && isPast.test(event.occurredAt()));
   }
 
   /** The timeline's events, and the record's own of any type that the timeline lacks. */

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * How the ledger differs from Bird for one message.
@@ -18,38 +19,41 @@ import java.util.Optional;
  *     the ledger pairs off those that it knows
  * @param drift what went wrong, in words that hold no address; empty for an expected snapshot
  * @param repairable whether feeding the events and the snapshot in will end all the drift
+ * @param inDoubt whether it also differs in a way that events on their way could explain
  */
 public record Difference(
     List<String> missing,
     Map<String, ProviderEvent> rebuilt,
     Optional<Priced> snapshot,
     List<String> drift,
-    boolean repairable) {
+    boolean repairable,
+    boolean inDoubt) {
 
   public static final Difference NONE =
-      new Difference(List.of(), Map.of(), Optional.empty(), List.of(), true);
+      new Difference(List.of(), Map.of(), Optional.empty(), List.of(), true, false);
 
   /** A snapshot and its inbox id. */
   public record Priced(String id, CostSnapshot cost) {}
 
   /** Drift about which nothing can be done. */
   public static Difference unrepairable(String drift) {
-    return new Difference(List.of(), Map.of(), Optional.empty(), List.of(drift), false);
+    return new Difference(List.of(), Map.of(), Optional.empty(), List.of(drift), false, false);
   }
 
   /** Gives up on each event that is too large to store, as its webhook was. */
-  public Difference withoutEventsOver(int bytes) {
+  public Difference keepingOnly(Predicate<byte[]> fits) {
     List<String> recovered = new ArrayList<>(missing);
     Map<String, ProviderEvent> kept = new LinkedHashMap<>();
     List<String> all = new ArrayList<>(drift);
     rebuilt.forEach(
         (id, event) -> {
-          if (event.json().getBytes(UTF_8).length <= bytes) {
+          if (fits.test(event.json().getBytes(UTF_8))) {
             kept.put(id, event);
           } else if (recovered.remove(event.type())) {
             all.add(event.type() + " is too large to store");
           }
         });
-    return new Difference(recovered, kept, snapshot, all, repairable && all.size() == drift.size());
+    return new Difference(
+        recovered, kept, snapshot, all, repairable && all.size() == drift.size(), inDoubt);
   }
 }

@@ -12,6 +12,7 @@ import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.LedgerMessage;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +29,7 @@ abstract class Comparing {
   Instant horizon = Instant.MAX;
   String recoverInbound = "all";
   Instant now = NINE.plusSeconds(3600);
+  Duration betweenArrivals = Duration.ZERO;
   int timelineCalls;
   int recipientCalls;
 
@@ -60,7 +62,7 @@ abstract class Comparing {
               event.occurredAt(),
               event.rank().position(),
               "webhook",
-              NINE,
+              NINE.plus(betweenArrivals.multipliedBy(entries.size())),
               "w",
               null,
               null,

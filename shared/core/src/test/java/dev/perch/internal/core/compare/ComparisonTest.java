@@ -9,6 +9,8 @@ import dev.perch.internal.core.bird.Subscription;
 import dev.perch.internal.core.event.Channel;
 import dev.perch.internal.core.event.ProviderEvent;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -41,7 +43,7 @@ class ComparisonTest extends Comparing {
         .isEqualTo(Difference.NONE);
     horizon = NINE.plusSeconds(2);
     assertThat(compare(Channel.SMS, DELIVERED, event("sms.accepted", 0), event("sms.sent", 1)))
-        .isEqualTo(Difference.NONE);
+        .isEqualTo(new Difference(List.of(), Map.of(), Optional.empty(), List.of(), true, true));
     horizon = Instant.MAX;
     subscription = Subscription.parse("SMS.Delivered");
     assertThat(compare(Channel.SMS, DELIVERED, event("sms.delivered", 4)))

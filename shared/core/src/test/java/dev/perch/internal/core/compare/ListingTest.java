@@ -157,8 +157,8 @@ class ListingTest extends Comparing {
     Difference found = compare(Channel.SMS, "'status':'accepted'");
     int size = found.rebuilt().values().iterator().next().json().length();
 
-    assertThat(found.withoutEventsOver(size)).isEqualTo(found);
-    Difference less = found.withoutEventsOver(size - 1);
+    assertThat(found.keepingOnly(body -> body.length <= size)).isEqualTo(found);
+    Difference less = found.keepingOnly(body -> body.length < size);
     assertThat(less.rebuilt()).isEmpty();
     assertThat(less.drift()).endsWith("sms.accepted is too large to store");
     assertThat(less.repairable()).isFalse();

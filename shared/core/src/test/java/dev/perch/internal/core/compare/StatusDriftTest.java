@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.perch.internal.core.bird.Subscription;
 import dev.perch.internal.core.event.Channel;
 import dev.perch.internal.core.event.ProviderEvent;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -47,7 +49,56 @@ class StatusDriftTest extends Comparing {
         .containsExactly("status failed, but delivered at Bird");
 
     now = NINE.plusSeconds(120);
-    assertThat(compare(Channel.SMS, DELIVERED, FAILED_LATER)).isEqualTo(Difference.NONE);
+    Difference early = compare(Channel.SMS, DELIVERED, FAILED_LATER);
+    assertThat(early.drift()).isEmpty();
+    assertThat(early.inDoubt()).isTrue();
+  }
+
+  /** The check is a minute after the events, or the first pass, or the second. */
+  @ParameterizedTest
+  @ValueSource(ints = {60, 3600, 259_200})
+  void a_failure_dated_ahead_of_the_later_delivery_is_drift_whatever_its_date(int age) {
+    now = NINE.plusSeconds(age);
+    horizon = now.minusSeconds(2700);
+    betweenArrivals = Duration.ofSeconds(1);
+    for (int dated : new int[] {6, 50, age - 5, age + 30, age + 7200, 1_000_000}) {
+      String error = ",'last_error':{'occurred_at':'" + NINE.plusSeconds(dated) + "'}";
+      for (String record : List.of(DELIVERED, DELIVERED + error)) {
+        Difference difference =
+            compare(
+                Channel.SMS,
+                record,
+                event("sms.accepted", 0),
+                event("sms.sent", 1),
+                event("sms.undelivered", dated),
+                event("sms.delivered", 4));
+
+        assertThat(difference.drift())
+            .as("dated %s in %s", dated, record)
+            .containsExactly("status undelivered, but delivered at Bird");
+      }
+    }
+  }
+
+  @Test
+  void a_missed_event_that_is_dated_in_the_future_is_not_waited_for() {
+    horizon = now.minusSeconds(2700);
+
+    assertThat(
+            compare(
+                    Channel.SMS,
+                    DELIVERED.replace("11-03T09:00:04", "12-03T09:00:04"),
+                    event("sms.accepted", 0),
+                    event("sms.sent", 1))
+                .missing())
+        .containsExactly("sms.delivered");
+  }
+
+  @Test
+  void an_event_that_is_dated_ahead_does_not_keep_birds_cost_out() {
+    String cost = ",'cost':{'amount':'0.01','currency_code':'USD','transaction_amount':'0.01'}";
+
+    assertThat(compare(Channel.SMS, DELIVERED + cost, FAILED_LATER).snapshot()).isPresent();
   }
 
   @Test

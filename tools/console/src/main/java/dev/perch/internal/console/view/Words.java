@@ -60,7 +60,15 @@ public final class Words {
   /** The style of a status of a message, an event, a drift record or the endpoint. */
   public static String tone(String status) {
     return switch (status) {
-      case "delivered", "received", "succeeded", "paid", "done", "repaired", "closed", "active", "running" ->
+      case "delivered",
+          "received",
+          "succeeded",
+          "paid",
+          "done",
+          "repaired",
+          "closed",
+          "active",
+          "running" ->
           "good";
       case "dismissed",
           "bounced later",
