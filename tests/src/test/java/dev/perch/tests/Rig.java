@@ -11,11 +11,14 @@ import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import com.standardwebhooks.Webhook;
 import dev.perch.api.Handler;
 import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.Roster;
 import dev.perch.internal.bird.BirdAccount;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.core.inbox.Probe;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.provider.StandIn;
 import dev.perch.internal.core.state.LedgerMessage;
 import dev.perch.internal.local.LocalStack;
@@ -332,13 +335,32 @@ final class Rig implements AutoCloseable {
    */
   Ran perch(String... args) {
     boolean waits = Set.of("reconcile", "recover", "backfill").contains(args[0]);
+    Consumer<Duration> sleep = waits && bird != null ? bird::runFor : clock::advance;
     CompletableFuture<Ran> command =
-        operator.start(waits && bird != null ? bird::runFor : clock::advance, args);
+        operator.start(
+            time -> {
+              if (!Set.of("connect", "status").contains(args[0]) || !answerProbe()) {
+                sleep.accept(time);
+              }
+            },
+            args);
     while (waits && !command.isDone()) {
       drain();
       Platform.sleepFor(Duration.ofMillis(50));
     }
     return command.join();
+  }
+
+  /** Runs the worker on a command's probe alone. Returns whether there was one. */
+  private boolean answerProbe() {
+    String[] probes =
+        deployment
+            .inbox()
+            .all(Status.NEW)
+            .map(Inbox.Listed::id)
+            .filter(Probe::is)
+            .toArray(String[]::new);
+    return probes.length > 0 && work(probes).getBatchItemFailures().isEmpty();
   }
 
   /** As {@link #perch}, for a command that must exit 0. */

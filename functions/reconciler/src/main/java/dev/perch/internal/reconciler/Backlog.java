@@ -4,8 +4,7 @@ import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.core.bird.Bird;
-import dev.perch.internal.core.event.Delivery;
-import dev.perch.internal.core.event.Source;
+import dev.perch.internal.core.inbox.Probe;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.reconciler.Report.Count;
@@ -22,9 +21,7 @@ import java.util.Optional;
  * overdue rows are woken with a probe behind them, a test event that runs no handler. A row that is
  * still unseen once the worker has finished the probe is stuck, and nothing waits for it.
  */
-public final class Backlog {
-  private static final String PROBE_ID = "perch:probe:";
-  private static final String PROBE = "{\"type\":\"perch.probe\",\"test\":true}";
+final class Backlog {
 
   /** As long as the alarm allows, so that no event is passed over in silence. */
   private static final Duration OVERDUE = Duration.ofMinutes(15);
@@ -47,10 +44,6 @@ public final class Backlog {
     this.inbox = inbox;
     this.queue = queue;
     this.clock = clock;
-  }
-
-  public static boolean isProbe(String rowId) {
-    return rowId.startsWith(PROBE_ID);
   }
 
   /** Learns from the last probe which rows are stuck, and sends another if more may be. */
@@ -117,15 +110,12 @@ public final class Backlog {
   private void probeBehind(List<Inbox.Listed> overdue, Instant now) {
     overdue.forEach(row -> queue.wake(row.id()));
     String id = probeId(now);
-    // A test event arrives finished. Redriving it leaves that to the worker.
-    inbox.add(
-        Row.arriving(Bird.USUAL, id, Source.RECONCILER, Delivery.of(PROBE), now)
-            .redriven(false, null, now));
+    inbox.add(Probe.row(Bird.USUAL, id, now));
     queue.wake(id);
     run.progress().probedAt = now;
   }
 
   private static String probeId(Instant sentAt) {
-    return PROBE_ID + sentAt.toEpochMilli();
+    return Probe.id(String.valueOf(sentAt.toEpochMilli()));
   }
 }

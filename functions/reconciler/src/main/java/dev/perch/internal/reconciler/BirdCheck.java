@@ -38,6 +38,9 @@ record BirdCheck(
     People people,
     Clock clock)
     implements Consumer<Run> {
+  private static final String OPT_OUTS = "The check of Bird's opt-outs";
+  private static final String MESSAGES = "The check of Bird's messages";
+  private static final String REPLAYS = "The replay of Bird's failed deliveries";
   private static final String NO_KEY =
       "There is no Bird key, so Bird is not checked. Run perch connect to turn that on.";
 
@@ -85,11 +88,11 @@ record BirdCheck(
     // Messages can use up every call, so on a schedule opt-outs go first, for up to half of the
     // time.
     if (hasConsent && !recovers) {
-      consent(owing, bird, isOurs).asDue(run.pace().halfway());
+      run.step(OPT_OUTS, () -> consent(owing, bird, isOurs).asDue(run.pace().halfway()));
     }
-    checkMessages(owing, bird, endpoint, start);
+    run.step(MESSAGES, () -> checkMessages(owing, bird, endpoint, start));
     if (hasConsent && recovers) {
-      consent(owing, bird, isOurs).walkAll();
+      run.step(OPT_OUTS, () -> consent(owing, bird, isOurs).walkAll());
     }
   }
 
@@ -120,9 +123,9 @@ record BirdCheck(
             || run.progress().foundDrift
             || run.progress().failuresOpen;
     if (signsOfFailure) {
-      replayer.replay(run.pace().halfway());
+      run.step(REPLAYS, () -> replayer.replay(run.pace().halfway()));
     }
-    comparing.run();
+    run.step(MESSAGES, comparing);
     if (!signsOfFailure || replayer.ranOutOfTime()) {
       replayer.replay(Instant.MAX);
     }

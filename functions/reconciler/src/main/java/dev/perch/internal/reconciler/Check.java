@@ -18,14 +18,20 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** Checks Perch against each provider that has an API. Each has a lease and cursors of its own. */
 public final class Check {
   private static final Duration LEASE_POLL = Duration.ofSeconds(2);
 
-  private record Checked(String provider, ProgressStore store, Consumer<Run> steps) {}
+  private record Checked(String provider, ProgressStore store, Consumer<Run> steps) {
+    String failure(RuntimeException e) {
+      return "The check against " + provider + " did not finish. " + Report.why(e);
+    }
+  }
 
   private final List<Checked> all = new ArrayList<>();
   private final Platform platform;
@@ -67,11 +73,14 @@ public final class Check {
           Duration.between(clock.instant(), deadline).dividedBy(all.size() - reports.size());
       Instant end = clock.instant().plus(share);
       Report report =
-          checked
-              .store()
-              .acquire()
-              .map(progress -> run(checked, Scope.SCHEDULED, progress, end, text -> {}))
-              .orElseGet(Check::busy);
+          alone(
+              checked,
+              () ->
+                  checked
+                      .store()
+                      .acquire()
+                      .map(progress -> run(checked, Scope.SCHEDULED, progress, end, text -> {}))
+                      .orElseGet(() -> unfinished("Another run holds the lease.")));
       log(checked.provider(), report);
       reports.add(report);
     }
@@ -80,11 +89,29 @@ public final class Check {
 
   /** An operator's run, which waits its turn and takes as long as it takes. */
   public Report run(Scope scope, Consumer<String> say) {
+    return run(scope, Set.of(), say);
+  }
+
+  /** The same without some providers. */
+  public Report run(Scope scope, Set<String> leftOut, Consumer<String> say) {
     return Report.together(
         all.stream()
-            .filter(checked -> scope.includes(checked.provider()))
-            .map(checked -> run(checked, scope, say))
+            .filter(
+                checked ->
+                    scope.includes(checked.provider()) && !leftOut.contains(checked.provider()))
+            .map(checked -> alone(checked, () -> run(checked, scope, say)))
             .toList());
+  }
+
+  /**
+   * Whatever fails in one provider's check, its lease and its secret included, stops no other's.
+   */
+  private static Report alone(Checked checked, Supplier<Report> check) {
+    try {
+      return check.get();
+    } catch (RuntimeException e) {
+      return unfinished(checked.failure(e));
+    }
   }
 
   private Report run(Checked checked, Scope scope, Consumer<String> say) {
@@ -134,6 +161,8 @@ public final class Check {
         | Pace.OutOfTimeException
         | IllegalArgumentException e) {
       report.unfinished.add(String.valueOf(e.getMessage()));
+    } catch (RuntimeException e) {
+      report.unfinished.add(checked.failure(e));
     } finally {
       if (!scope.dryRun()) {
         progress.foundDrift = report.count(Count.DRIFT) > 0;
@@ -161,9 +190,9 @@ public final class Check {
     line.metric(Metric.REPLAYS, report.count(Count.REPLAYS_REQUESTED)).emit();
   }
 
-  private static Report busy() {
+  private static Report unfinished(String why) {
     Report report = new Report();
-    report.unfinished.add("Another run holds the lease.");
+    report.unfinished.add(why);
     return report;
   }
 }

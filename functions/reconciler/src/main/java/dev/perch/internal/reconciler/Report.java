@@ -1,12 +1,15 @@
 package dev.perch.internal.reconciler;
 
 import dev.perch.internal.bird.BirdException;
+import dev.perch.internal.bird.Pace;
+import dev.perch.internal.stripe.StripeException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /** What one run of the {@link Check} found and did; in a dry run, what it would have done. */
 public final class Report {
@@ -94,6 +97,20 @@ public final class Report {
       }
       unfinished.add(String.valueOf(e.getMessage()));
     }
+  }
+
+  /** A failure in words. Only Perch's own messages and AWS's are shown: others may quote a body. */
+  public static String why(RuntimeException e) {
+    boolean speaks =
+        e instanceof SdkException
+            || e instanceof BirdException
+            || e instanceof StripeException
+            || e instanceof Pace.OutOfTimeException
+            || e instanceof IllegalArgumentException
+            || e instanceof IllegalStateException;
+    return speaks
+        ? String.valueOf(e.getMessage())
+        : "A stored item may be damaged (" + e.getClass().getSimpleName() + ").";
   }
 
   /** True when there is no API key, and so nothing to check against. */

@@ -7,9 +7,11 @@ import dev.perch.internal.core.provider.StandIn;
 import dev.perch.internal.operations.Connection;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.ProviderConnection;
+import dev.perch.internal.operations.WorkerProbe;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +26,7 @@ final class ConnectionCommands {
   @Command(
       name = "connect",
       description = {
-        "Register the stack with Bird or Stripe, and store the secrets.",
+        "Register the stack with Bird or Stripe, store the secrets, and test the worker.",
         "The API key comes from "
             + KEY_VARIABLE
             + " or "
@@ -52,9 +54,18 @@ final class ConnectionCommands {
     public Integer call() throws IOException {
       Deployment deployment = deployment();
       Provider provider = providerOption.configured(deployment);
-      if (!(provider instanceof Bird)) {
-        return new ProviderConnecting(this, deployment, provider).connect();
-      }
+      int code =
+          provider instanceof Bird
+              ? connectBird(deployment)
+              : new ProviderConnecting(this, deployment, provider).connect();
+      Optional<String> problem = new WorkerProbe(deployment, terminal()::progress).problem();
+      // Standard output holds one JSON value.
+      Consumer<String> tell = json ? terminal()::progress : terminal()::line;
+      tell.accept(problem.map(text -> "! " + text).orElse("A test event got through the worker."));
+      return problem.isPresent() ? 1 : code;
+    }
+
+    private int connectBird(Deployment deployment) {
       Connection.Connected connected =
           new Connection(deployment, terminal()::progress).connect(account(deployment));
       print(

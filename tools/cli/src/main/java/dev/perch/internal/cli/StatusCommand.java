@@ -1,6 +1,8 @@
 package dev.perch.internal.cli;
 
+import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.Health;
+import dev.perch.internal.operations.WorkerProbe;
 import dev.perch.internal.reader.Views;
 import java.io.IOException;
 import java.time.Duration;
@@ -11,12 +13,15 @@ import picocli.CommandLine.Command;
 /** {@code perch status}. */
 @Command(
     name = "status",
-    description = "Show how the stack is doing. Exits 1 when something needs a person.",
+    description =
+        "Show how the stack is doing, and send a test event through its worker. Exits 1 when something needs a person.",
     footer = "  perch status --config-env production")
 final class StatusCommand extends StackCommand {
   @Override
   public Integer call() throws IOException {
-    Health health = Health.of(deployment());
+    Deployment deployment = deployment();
+    Health health =
+        Health.of(deployment, new WorkerProbe(deployment, terminal()::progress)::problem);
     print(health, () -> show(health));
     return health.attention().isEmpty() ? 0 : 1;
   }
@@ -29,7 +34,7 @@ final class StatusCommand extends StackCommand {
             "Endpoint",
             health.endpoint(),
             "Worker",
-            health.workerPaused() ? "paused" : "running",
+            health.worker(),
             "Backlog",
             health.backlog()
                 + (health.backlog() == 0

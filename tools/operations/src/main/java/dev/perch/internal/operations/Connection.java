@@ -7,9 +7,9 @@ import dev.perch.internal.bird.BirdAccount;
 import dev.perch.internal.bird.Webhooks;
 import dev.perch.internal.bird.Webhooks.Endpoint;
 import dev.perch.internal.core.bird.Bird;
+import dev.perch.internal.core.inbox.Probe;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.provider.StandIn;
-import dev.perch.internal.reconciler.Backlog;
 import dev.perch.internal.reconciler.EndpointHealth;
 import java.time.Duration;
 import java.util.Optional;
@@ -136,12 +136,7 @@ public final class Connection {
   private String confirm(Webhooks bird, String endpointId) {
     say.accept("Sending a test delivery");
     Supplier<Stream<String>> pings =
-        () ->
-            deployment
-                .inbox()
-                .all(Status.TEST)
-                .map(Inbox.Listed::id)
-                .filter(id -> !Backlog.isProbe(id));
+        () -> deployment.inbox().all(Status.TEST).map(Inbox.Listed::id).filter(id -> !Probe.is(id));
     Set<String> before = pings.get().collect(toSet());
     Webhooks.Tested test = bird.test(endpointId);
     for (int i = 0; i < TRIES; i++) {

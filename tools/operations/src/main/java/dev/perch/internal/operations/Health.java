@@ -10,17 +10,22 @@ import dev.perch.internal.bird.BirdException;
 import dev.perch.internal.bird.Webhooks;
 import dev.perch.internal.core.consent.ConsentList;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.people.ConsentChecks;
 import dev.perch.internal.reader.Views;
 import dev.perch.internal.reconciler.DriftLog;
 import dev.perch.internal.reconciler.EndpointHealth;
 import dev.perch.internal.reconciler.Progress;
+import dev.perch.internal.reconciler.Report;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /**
  * How a stack is doing. Counts stop at 10,000.
@@ -28,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param attention what needs a person, each with what to do about it
  * @param endpoint Bird's status for it, or {@code not connected}, {@code missing} or {@code
  *     unknown}
+ * @param worker {@code running}, {@code paused}, or {@code failing} if a probe did not get through
  * @param backlog events that are due for the worker
  * @param retrying events between attempts, or behind another of their subject
  * @param drift subjects that differed from their provider in the last 24 hours
@@ -37,6 +43,7 @@ public record Health(
     String stack,
     List<String> attention,
     String endpoint,
+    String worker,
     boolean workerPaused,
     int backlog,
     long backlogAgeSeconds,
@@ -61,7 +68,12 @@ public record Health(
   // This is read in incidents, when a provider may be what is down.
   static final Duration API_TIMEOUT = Duration.ofSeconds(3);
 
+  /** By reading alone, and so with no proof that the worker works. */
   public static Health of(Deployment deployment) {
+    return of(deployment, Optional::empty);
+  }
+
+  public static Health of(Deployment deployment, Supplier<Optional<String>> probe) {
     Instant now = deployment.now();
     Inbox inbox = deployment.inbox();
     Settings settings = deployment.settings();
@@ -72,18 +84,21 @@ public record Health(
     String endpoint = endpoint(deployment, attention);
     List<ProviderHealth> providers =
         deployment.providers().others().stream()
-            .map(provider -> ProviderHealth.of(deployment, provider, attention))
+            .flatMap(provider -> provider(deployment, provider, attention).stream())
             .toList();
     // A team with other providers and no key for Bird does not use it.
     if (deployment.signingSecrets().isEmpty()
-        && (providers.isEmpty() || !endpoint.equals("not connected"))) {
+        && (deployment.providers().others().isEmpty() || !endpoint.equals("not connected"))) {
       attention.add(
           0, "There is no signing secret, so every delivery is refused. Run perch connect.");
     }
     boolean paused = new WorkerSwitch(deployment).isPaused();
-    when.accept(paused, "The worker is paused. Run perch resume.");
+    when.accept(paused, WorkerProbe.PAUSED);
     AccountConcurrency.problem(deployment).ifPresent(attention::add);
     List<Inbox.Listed> due = inbox.oldest(Status.OPEN, now, MOST);
+    // After the backlog is read, so that the probe is no part of it.
+    Optional<String> failing = paused ? Optional.empty() : probe.get();
+    failing.ifPresent(attention::add);
     Duration age = due.isEmpty() ? Duration.ZERO : Duration.between(due.get(0).dueAt(), now);
     when.accept(
         age.compareTo(OVERDUE) > 0,
@@ -167,6 +182,7 @@ public record Health(
         settings.text("StackName"),
         attention,
         endpoint,
+        paused ? "paused" : failing.isPresent() ? "failing" : "running",
         paused,
         due.size(),
         age.toSeconds(),
@@ -184,6 +200,17 @@ public record Health(
         providers);
   }
 
+  /** One whose secret or progress cannot be read hides nothing else. */
+  private static Optional<ProviderHealth> provider(
+      Deployment deployment, Provider provider, List<String> attention) {
+    try {
+      return Optional.of(ProviderHealth.of(deployment, provider, attention));
+    } catch (RuntimeException e) {
+      attention.add(provider.name() + " could not be checked. " + Report.why(e));
+      return Optional.empty();
+    }
+  }
+
   private static String endpoint(Deployment deployment, List<String> attention) {
     try {
       BirdAccount account = deployment.birdAccount().orElse(null);
@@ -199,7 +226,7 @@ public record Health(
               .map(found -> EndpointHealth.problems(found, deployment.settings()))
               .orElse(List.of(EndpointHealth.NOT_FOUND)));
       return endpoint.map(Webhooks.Endpoint::status).orElse("missing");
-    } catch (BirdException | IllegalArgumentException e) {
+    } catch (BirdException | SdkException | IllegalArgumentException e) {
       attention.add("The endpoint could not be checked. " + e.getMessage());
       return "unknown";
     }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.Ledger;
-import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.bird.Bird;
@@ -62,24 +61,22 @@ final class InboxRestorer {
   /** A row that the inbox has is never touched, since it is the newer. */
   void restore(Inbox copy) {
     Instant oldest = deployment.now().minus(deployment.settings().inboxRetention());
-    copy.scan(
-        row ->
-            restoration.step(
-                "Restoring the inbox",
-                Views.named(row.id()),
-                () -> {
-                  if ((row.status().isFinished() && row.dueAt().isBefore(oldest))
-                      || inbox.find(row.id()).isPresent()) {
-                    return;
-                  }
-                  Row allowed = isToBeErased(row) ? row.erased(deployment.now()) : postponed(row);
-                  restoration.count(Count.EVENTS_RESTORED);
-                  restoration.change(() -> inbox.add(allowed));
-                  if (allowed.status().isOpen()) {
-                    restoration.count(Count.EVENTS_REOPENED);
-                    restoration.change(() -> deployment.queue().wake(row.id()));
-                  }
-                }));
+    restoration.forEachRow(
+        "Restoring the inbox",
+        copy,
+        row -> {
+          if ((row.status().isFinished() && row.dueAt().isBefore(oldest))
+              || inbox.find(row.id()).isPresent()) {
+            return;
+          }
+          Row allowed = isToBeErased(row) ? row.erased(deployment.now()) : postponed(row);
+          restoration.count(Count.EVENTS_RESTORED);
+          restoration.change(() -> inbox.add(allowed));
+          if (allowed.status().isOpen()) {
+            restoration.count(Count.EVENTS_REOPENED);
+            restoration.change(() -> deployment.queue().wake(row.id()));
+          }
+        });
   }
 
   /** A deadline's outcome may be among what was lost, and has yet to be recovered. */
@@ -93,29 +90,29 @@ final class InboxRestorer {
   void recount() {
     Counter counter = deployment.counter();
     Set<Subject> erased = ConcurrentHashMap.newKeySet();
-    inbox.scan(
-        row ->
-            restoration.step(
-                "Rebuilding the ledger from the inbox",
-                Views.named(row.id()),
-                () -> {
-                  if (row.place() == null) {
-                    return;
-                  }
-                  if (row.body() == null) {
-                    if (showsErasure(row, row.place().subject())) {
-                      erased.add(row.place().subject());
-                    }
-                  } else if (counter.recount(row, restoration.dryRun)) {
-                    restoration.count(Count.EVENTS_RECOUNTED);
-                  }
-                  if (row.body() != null && isToBeErased(row)) {
-                    restoration.count(Count.ERASURES_REAPPLIED);
-                    restoration.change(
-                        () -> inbox.update(row, current -> current.erased(deployment.now())));
-                  }
-                }));
-    erased.forEach(this::reapplyErasure);
+    restoration.forEachRow(
+        "Rebuilding the ledger from the inbox",
+        inbox,
+        row -> {
+          if (row.place() == null) {
+            return;
+          }
+          if (row.body() == null) {
+            if (showsErasure(row, row.place().subject())) {
+              erased.add(row.place().subject());
+            }
+          } else if (counter.recount(row, restoration.dryRun)) {
+            restoration.count(Count.EVENTS_RECOUNTED);
+          }
+          if (row.body() != null && isToBeErased(row)) {
+            restoration.count(Count.ERASURES_REAPPLIED);
+            restoration.change(
+                () -> inbox.update(row, current -> current.erased(deployment.now())));
+          }
+        });
+    erased.forEach(
+        subject ->
+            restoration.step(Views.named(subject.messageId()), () -> reapplyErasure(subject)));
   }
 
   /**
@@ -153,16 +150,16 @@ final class InboxRestorer {
                   .ifPresent(record -> records.put(record.id(), record)));
     }
     lost.forEach(
-        entry -> bringBack(entry, Optional.ofNullable(records.get(entry.subject().messageId()))));
+        entry ->
+            restoration.step(
+                Views.named(entry.subject().messageId()),
+                () ->
+                    bringBack(
+                        entry, Optional.ofNullable(records.get(entry.subject().messageId())))));
   }
 
   private void scanLedger(String doing, Consumer<Item> visitor) {
-    deployment
-        .ledgerTable()
-        .scan(
-            item ->
-                restoration.step(
-                    doing, item.text(LedgerKeys.PARTITION), () -> visitor.accept(item)));
+    restoration.forEachItem(doing, deployment.ledgerTable(), visitor);
   }
 
   /** What was sent again since the loss has the lost row's id, and was taken for a duplicate. */

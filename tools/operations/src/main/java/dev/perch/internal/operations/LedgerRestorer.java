@@ -28,29 +28,27 @@ record LedgerRestorer(Restoration restoration) {
   void restore(Table copy) {
     Deployment deployment = restoration.deployment;
     PeopleRestorer people = new PeopleRestorer(deployment.people());
-    copy.scan(
-        item ->
-            restoration.step(
-                "Restoring the ledger",
-                item.text(LedgerKeys.PARTITION),
-                () -> {
-                  String kind = LedgerKeys.kindOf(item).orElse("");
-                  boolean expired =
-                      item.flag(Table.EXPIRES_AT)
-                          && item.number(Table.EXPIRES_AT) < deployment.now().getEpochSecond();
-                  if (!expired
-                      && !LEFT_BEHIND.contains(kind)
-                      && (kind.equals(PeopleRestorer.KIND)
-                          ? people.restore(item, restoration.dryRun)
-                          : deployment
-                              .ledger()
-                              .reader()
-                              .asHead(item)
-                              .map(this::restore)
-                              .orElseGet(() -> restore(item)))) {
-                    restoration.count(Restoration.Count.LEDGER_ITEMS_RESTORED);
-                  }
-                }));
+    restoration.forEachItem(
+        "Restoring the ledger",
+        copy,
+        item -> {
+          String kind = LedgerKeys.kindOf(item).orElse("");
+          boolean expired =
+              item.flag(Table.EXPIRES_AT)
+                  && item.number(Table.EXPIRES_AT) < deployment.now().getEpochSecond();
+          if (!expired
+              && !LEFT_BEHIND.contains(kind)
+              && (kind.equals(PeopleRestorer.KIND)
+                  ? people.restore(item, restoration.dryRun)
+                  : deployment
+                      .ledger()
+                      .reader()
+                      .asHead(item)
+                      .map(this::restore)
+                      .orElseGet(() -> restore(item)))) {
+            restoration.count(Restoration.Count.LEDGER_ITEMS_RESTORED);
+          }
+        });
   }
 
   private boolean restore(Head copied) {

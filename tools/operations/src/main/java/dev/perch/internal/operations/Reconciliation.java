@@ -16,11 +16,13 @@ import dev.perch.internal.stripe.StripeAccount;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,10 +46,32 @@ public record Reconciliation(
 
   /** The sweep and then the check, as the schedules run them. */
   public static Reconciliation reconcile(Deployment deployment, Scope scope, Consumer<String> say) {
-    Sweep sweep = new Sweep(deployment.platform());
-    int woken = scope.dryRun() ? sweep.preview() : sweep.run();
-    Report report = new Check(deployment.platform()).run(scope, say);
-    List<String> notes = new ArrayList<>(report.notes());
+    return reconcile(deployment, scope, new Before(), say);
+  }
+
+  /** What came of the steps before the check. */
+  private static final class Before {
+    final List<String> notes = new ArrayList<>();
+    final List<String> problems = new ArrayList<>();
+    final Set<String> leftOut = new HashSet<>();
+
+    void failed(String what, RuntimeException e) {
+      problems.add(what + " " + (e instanceof Refusal ? e.getMessage() : Report.why(e)));
+    }
+  }
+
+  private static Reconciliation reconcile(
+      Deployment deployment, Scope scope, Before before, Consumer<String> say) {
+    int woken = 0;
+    try {
+      Sweep sweep = new Sweep(deployment.platform());
+      woken = scope.dryRun() ? sweep.preview() : sweep.run();
+    } catch (RuntimeException e) {
+      before.failed("The sweep did not finish.", e);
+    }
+    Report report = new Check(deployment.platform()).run(scope, before.leftOut, say);
+    List<String> notes = new ArrayList<>(before.notes);
+    notes.addAll(report.notes());
     if (!scope.dryRun()
         && report.count(Count.EVENTS_RECOVERED) + report.count(Count.COST_SNAPSHOTS) > 0
         && !isCountedInTime(deployment, report.count(Count.EVENTS_STUCK), say)) {
@@ -58,7 +82,8 @@ public record Reconciliation(
     for (Count count : Count.values()) {
       counts.put(count.name().toLowerCase(Locale.ROOT), report.count(count));
     }
-    List<String> problems = new ArrayList<>(report.unfinished());
+    List<String> problems = new ArrayList<>(before.problems);
+    problems.addAll(report.unfinished());
     problems.addAll(report.endpointProblems());
     if (report.count(Count.DRIFT_UNREPAIRABLE) > 0) {
       problems.add(
@@ -80,42 +105,70 @@ public record Reconciliation(
       notes.add(
           "A first walk tells no handler of what it imports. To have it do so, run perch reconcile --consent --run-handlers.");
     }
+    int open = report.count(Count.FAILURES_OPEN);
+    if (open > 0 && scope.task() == Scope.Task.RECOVER && !scope.dryRun()) {
+      notes.add(
+          Views.count(open, "failed event")
+              + " had not been redelivered by the end. The reconciler keeps following them.");
+    }
     return new Reconciliation(
         scope.dryRun(),
-        report.isComplete(),
+        report.isComplete() && before.problems.isEmpty(),
         report.endpointStatus().orElse(null),
         counts,
         problems,
         notes);
   }
 
-  /** The whole incident procedure: test the receiver, reactivate, replay, compare and confirm. */
-  public static Reconciliation recover(Deployment deployment, Scope asked, Consumer<String> say) {
+  /**
+   * The whole incident procedure: test the receiver, reactivate, replay, compare and confirm. What
+   * fails for one provider is a problem in the result, and the others are recovered all the same.
+   */
+  public static Reconciliation recover(Deployment deployment, Scope scope, Consumer<String> say) {
+    Before before = new Before();
     boolean hasOthers = false;
     for (Provider provider : deployment.providers().others()) {
-      ProviderConnection other = new ProviderConnection(deployment, provider, say);
-      Optional<StripeAccount> account =
-          asked.includes(provider.name()) ? other.account() : Optional.empty();
-      hasOthers |= account.isPresent();
-      // That enables an endpoint that Stripe has given up on.
-      account
-          .filter(each -> each.endpointId() != null && !asked.dryRun())
-          .ifPresent(other::connect);
+      try {
+        hasOthers |= scope.includes(provider.name()) && enable(deployment, provider, scope, say);
+      } catch (RuntimeException e) {
+        hasOthers = true;
+        before.failed(provider.name() + "'s endpoint could not be looked after.", e);
+      }
     }
-    if (asked.includes(Ids.BIRD) && !(hasOthers && deployment.birdAccount().isEmpty())) {
-      return recoverWithBird(deployment, asked, say);
+    try {
+      if (scope.includes(Ids.BIRD) && !(hasOthers && deployment.birdAccount().isEmpty())) {
+        reactivateBird(deployment, scope, say).ifPresent(before.notes::add);
+      }
+    } catch (RuntimeException e) {
+      if (!hasOthers) {
+        throw e;
+      }
+      // A replay to a receiver that fails would only use up the day's quota.
+      before.leftOut.add(Ids.BIRD);
+      before.failed("Bird is left as it is.", e);
     }
-    return reconcile(deployment, asked, say);
+    return reconcile(deployment, scope, before, say);
   }
 
-  private static Reconciliation recoverWithBird(
+  /** Enables an endpoint that Stripe has given up on. Returns whether the provider has a key. */
+  private static boolean enable(
+      Deployment deployment, Provider provider, Scope scope, Consumer<String> say) {
+    ProviderConnection connection = new ProviderConnection(deployment, provider, say);
+    Optional<StripeAccount> account = connection.account();
+    account
+        .filter(each -> each.endpointId() != null && !scope.dryRun())
+        .ifPresent(connection::connect);
+    return account.isPresent();
+  }
+
+  /** Returns a note if the endpoint was paused. */
+  private static Optional<String> reactivateBird(
       Deployment deployment, Scope scope, Consumer<String> say) {
     Connection connection = new Connection(deployment, say);
     BirdAccount account = connection.account();
     Webhooks bird = deployment.webhooks(account);
     Webhooks.Endpoint endpoint = connection.endpoint(bird, account);
 
-    List<String> notes = new ArrayList<>();
     if (!scope.dryRun()) {
       say.accept("Testing the receiver");
       Webhooks.Tested test = bird.test(endpoint.id());
@@ -123,33 +176,19 @@ public record Reconciliation(
         throw new Refusal(
             "A test delivery failed: "
                 + test.describe()
-                + ". Nothing was changed. Mend the receiver first; docs/runbook.md says how.");
+                + ". Nothing was changed at Bird. Mend the receiver first; docs/runbook.md says how.");
       }
     }
-    if (endpoint.isPaused()) {
-      if (!scope.dryRun()) {
-        say.accept("Reactivating the endpoint");
-        bird.reactivate(endpoint.id());
-      }
-      notes.add(
-          (scope.dryRun() ? "The endpoint would be reactivated." : "The endpoint was reactivated.")
-              + " Events raised while it was paused cannot be replayed. Messages and opt-outs come back from Bird's API; the other families are lost.");
+    if (!endpoint.isPaused()) {
+      return Optional.empty();
     }
-    Reconciliation result = reconcile(deployment, scope, say);
-    notes.addAll(result.notes());
-    int open = result.counts().getOrDefault("failures_open", 0);
-    if (open > 0 && !scope.dryRun()) {
-      notes.add(
-          Views.count(open, "failed event")
-              + " had not been redelivered by the end. The reconciler keeps following them.");
+    if (!scope.dryRun()) {
+      say.accept("Reactivating the endpoint");
+      bird.reactivate(endpoint.id());
     }
-    return new Reconciliation(
-        result.dryRun(),
-        result.complete(),
-        result.endpoint(),
-        result.counts(),
-        result.problems(),
-        notes);
+    return Optional.of(
+        (scope.dryRun() ? "The endpoint would be reactivated." : "The endpoint was reactivated.")
+            + " Events raised while it was paused cannot be replayed. Messages and opt-outs come back from Bird's API; the other families are lost.");
   }
 
   /** Waits a little for the worker, so that what the report says is already in the ledger. */

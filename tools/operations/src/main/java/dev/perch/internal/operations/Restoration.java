@@ -4,9 +4,11 @@ import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
+import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.people.People;
 import dev.perch.internal.people.PeopleRestorer;
 import dev.perch.internal.people.PersonKeys;
+import dev.perch.internal.reader.Views;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -49,6 +51,7 @@ public final class Restoration {
 
   private final Map<Count, Long> counts = new ConcurrentHashMap<>();
   private final Queue<String> problems = new ConcurrentLinkedQueue<>();
+  private final AtomicLong problemCount = new AtomicLong();
   private final AtomicLong read = new AtomicLong();
   final Deployment deployment;
   final boolean dryRun;
@@ -80,7 +83,7 @@ public final class Restoration {
         copy ->
             PeopleRestorer.requireKeyOf(
                 copy, deployment.ledgerTable(), deployment.platform(), dryRun));
-    change(deployment.ledger().days()::reopenAll);
+    step("A day's totals", () -> change(deployment.ledger().days()::reopenAll));
     // The ledger first, since its erasures decide which bodies may come back.
     ledger.ifPresent(new LedgerRestorer(this)::restore);
     InboxRestorer rows = new InboxRestorer(this);
@@ -96,6 +99,9 @@ public final class Restoration {
         .forEach(
             count ->
                 named.put(count.name().toLowerCase(Locale.ROOT), counts.getOrDefault(count, 0L)));
+    if (problemCount.get() > MOST_PROBLEMS) {
+      problems.add("And " + (problemCount.get() - MOST_PROBLEMS) + " more.");
+    }
     return new Result(dryRun, named, List.copyOf(problems));
   }
 
@@ -110,27 +116,58 @@ public final class Restoration {
   }
 
   void problem(String text) {
-    if (problems.size() < MOST_PROBLEMS) {
+    if (problemCount.incrementAndGet() <= MOST_PROBLEMS) {
       problems.add(text);
     }
   }
 
-  /** Takes one item in its stride. One that cannot be read stops no other. */
-  void step(String doing, String item, Runnable work) {
-    if (read.getAndIncrement() % 500 == 0) {
-      say.accept(doing + ": " + read.get() + " items read so far");
-    }
+  void forEachRow(String doing, Inbox inbox, Consumer<Row> work) {
+    inbox.scan(counting(doing, work), (id, failure) -> failed(Views.named(id), failure));
+  }
+
+  void forEachItem(String doing, Table ledger, Consumer<Item> work) {
+    ledger.scan(
+        counting(doing, work),
+        (item, failure) ->
+            failed(item.text(LedgerKeys.PARTITION) + " " + item.text(LedgerKeys.SORT), failure));
+  }
+
+  /** Work on one thing, whose failure stops no other. */
+  void step(String thing, Runnable work) {
     try {
       work.run();
-    } catch (SdkException | PersonKeys.WrongKeyException e) {
-      throw e;
-    } catch (RuntimeException unreadable) {
-      problem(
-          item
-              + " cannot be read in one of the tables ("
-              + unreadable.getClass().getSimpleName()
-              + "). Delete the damaged item, and run this again.");
+    } catch (RuntimeException e) {
+      failed(thing, e);
     }
+  }
+
+  private <T> Consumer<T> counting(String doing, Consumer<T> work) {
+    return item -> {
+      if (read.getAndIncrement() % 500 == 0) {
+        say.accept(doing + ": " + read.get() + " items read so far");
+      }
+      work.accept(item);
+    };
+  }
+
+  /** Notes what is one item's fault, and throws what would befall every item. */
+  private void failed(String thing, RuntimeException e) {
+    if ((e instanceof SdkException && !isInvalid(e)) || e instanceof PersonKeys.WrongKeyException) {
+      throw e;
+    }
+    problem(
+        e instanceof Table.NewerFormatException
+            ? thing + " is left out: " + e.getMessage() + "."
+            : thing
+                + " cannot be read in one of the tables ("
+                + e.getClass().getSimpleName()
+                + "). Delete the damaged item, and run this again.");
+  }
+
+  /** DynamoDB's answer to a key or an item that a table cannot have. */
+  private static boolean isInvalid(RuntimeException e) {
+    return e instanceof DynamoDbException refusal
+        && "ValidationException".equals(refusal.awsErrorDetails().errorCode());
   }
 
   private Table copy(DynamoDbClient dynamoDb, String name, String kind, Item anyKey) {
@@ -150,7 +187,7 @@ public final class Restoration {
               + " in this account and region, or it is still being restored.",
           e);
     } catch (DynamoDbException e) {
-      throw "ValidationException".equals(e.awsErrorDetails().errorCode())
+      throw isInvalid(e)
           ? new Refusal(table.name() + " is not a copy of the " + kind + ": its key is another.", e)
           : e;
     }

@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -96,12 +97,30 @@ public final class Inbox {
     if (ids.size() == 1) {
       return find(ids.get(0)).stream();
     }
+    return stored(ids).map(table::readable).map(format::read);
+  }
+
+  /**
+   * The same without the rows that are damaged, for work that must go on whatever one row holds.
+   * The worker cannot record such a row either, which raises the alarm.
+   */
+  public Stream<Row> findReadable(List<String> ids) {
+    return stored(ids)
+        .flatMap(
+            item -> {
+              try {
+                return Stream.of(format.read(table.readable(item)));
+              } catch (RuntimeException damaged) {
+                return Stream.empty();
+              }
+            });
+  }
+
+  private Stream<Item> stored(List<String> ids) {
     return IntStream.iterate(0, from -> from < ids.size(), from -> from + Table.MOST_KEYS)
         .mapToObj(from -> ids.subList(from, Math.min(from + Table.MOST_KEYS, ids.size())))
-        .flatMap(
-            some ->
-                table.getAll(some.stream().map(id -> new Item().text(ID, id)).toList()).stream())
-        .map(format::read);
+        .map(some -> some.stream().map(id -> new Item().text(ID, id)).toList())
+        .flatMap(keys -> table.getAllAsStored(keys).stream());
   }
 
   /**
@@ -217,7 +236,18 @@ public final class Inbox {
 
   /** The same in parts, side by side. The visitor is called from several threads. */
   public void scan(Consumer<Row> visitor) {
-    table.scan(item -> visitor.accept(format.read(item)));
+    scan(
+        visitor,
+        (id, failure) -> {
+          throw failure;
+        });
+  }
+
+  /** The same, going on past each row that cannot be read or visited, unless told otherwise. */
+  public void scan(Consumer<Row> visitor, BiConsumer<String, RuntimeException> failed) {
+    table.scan(
+        item -> visitor.accept(format.read(item)),
+        (item, failure) -> failed.accept(item.text(ID), failure));
   }
 
   private static Stream<String> lanes(Status status) {

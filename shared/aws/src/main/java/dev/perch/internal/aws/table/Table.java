@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,6 +36,15 @@ public final class Table {
 
   /** A part of a scan, and the key to go on from unless it is the last. */
   public record Page<T>(List<T> items, @Nullable Item next) {}
+
+  /** An item is of a later release. */
+  public static final class NewerFormatException extends IllegalStateException {
+    private static final long serialVersionUID = 1;
+
+    NewerFormatException(long format) {
+      super("an item has stored format " + format + ", which needs a newer Perch");
+    }
+  }
 
   private final DynamoDbClient client;
   private final String name;
@@ -68,6 +78,11 @@ public final class Table {
 
   /** The items that exist, in no order. */
   public List<Item> getAll(List<Item> keys) {
+    return getAllAsStored(keys).stream().map(this::readable).toList();
+  }
+
+  /** The same, for a caller that passes each through {@link #readable} itself. */
+  public List<Item> getAllAsStored(List<Item> keys) {
     List<Item> items = new ArrayList<>();
     for (int from = 0; from < keys.size(); from += MOST_KEYS) {
       var wanted =
@@ -77,7 +92,7 @@ public final class Table {
               .build();
       int tries = 1;
       for (var page : client.batchGetItemPaginator(get -> get.requestItems(Map.of(name, wanted)))) {
-        page.responses().getOrDefault(name, List.of()).forEach(item -> items.add(readable(item)));
+        page.responses().getOrDefault(name, List.of()).forEach(item -> items.add(new Item(item)));
         // A throttled batch succeeds in part, so the SDK's own backoff never applies.
         if (!page.unprocessedKeys().isEmpty()) {
           sleep.accept(FOR_UNPROCESSED_KEYS.computeDelay(++tries));
@@ -162,8 +177,12 @@ public final class Table {
         .map(this::readable);
   }
 
-  /** Reads the whole table in parts, side by side. The visitor is called from several threads. */
-  public void scan(Consumer<Item> visitor) {
+  /**
+   * Reads the whole table in parts, side by side. The visitor is called from several threads.
+   *
+   * @param failed is given each item that cannot be read or visited, and throws to end the scan
+   */
+  public void scan(Consumer<Item> visitor, BiConsumer<Item, RuntimeException> failed) {
     SideBySide.forEach(
         IntStream.range(0, SEGMENTS).boxed().toList(),
         segment ->
@@ -175,7 +194,14 @@ public final class Table {
                             .segment(segment)
                             .totalSegments(SEGMENTS))
                 .items()
-                .forEach(item -> visitor.accept(readable(item))));
+                .forEach(
+                    item -> {
+                      try {
+                        visitor.accept(readable(item));
+                      } catch (RuntimeException e) {
+                        failed.accept(new Item(item), e);
+                      }
+                    }));
   }
 
   /** Reads up to a megabyte, from the start or from after a key, and keeps what passes a filter. */
@@ -194,12 +220,14 @@ public final class Table {
         page.lastEvaluatedKey().isEmpty() ? null : new Item(page.lastEvaluatedKey()));
   }
 
-  /** After a rollback, refusing a newer item is safer than rewriting it without what is new. */
   private Item readable(Map<String, AttributeValue> attributes) {
-    Item item = new Item(attributes);
+    return readable(new Item(attributes));
+  }
+
+  /** After a rollback, refusing a newer item is safer than rewriting it without what is new. */
+  public Item readable(Item item) {
     if (item.number(FORMAT) > newestFormat) {
-      throw new IllegalStateException(
-          "an item has stored format " + item.number(FORMAT) + ", which needs a newer Perch");
+      throw new NewerFormatException(item.number(FORMAT));
     }
     return item;
   }

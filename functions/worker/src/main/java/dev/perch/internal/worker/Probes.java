@@ -1,0 +1,57 @@
+package dev.perch.internal.worker;
+
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.core.event.Source;
+import dev.perch.internal.core.inbox.Probe;
+import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.people.People;
+import dev.perch.internal.people.Person;
+import dev.perch.internal.people.PersonKeys;
+import java.util.Optional;
+import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/**
+ * Answers a {@link Probe} with what would keep a real event from getting through. That the worker
+ * answers at all shows that it reaches DynamoDB.
+ */
+record Probes(Platform platform, Inbox inbox) {
+  /** Finishes a probe, with any failure as its error. Any other row stays as it is. */
+  Row answer(Row row) {
+    if (row.source() != Source.RECONCILER || !Probe.is(row.id()) || row.status() != Status.NEW) {
+      return row;
+    }
+    // Clients of its own have nothing cached, and give up while someone is still waiting.
+    Platform afresh = platform.with(platform.aws().impatient());
+    People people = People.of(afresh, afresh.ledgerTable(afresh.aws().dynamoDb()));
+    String error =
+        failureTo("send to SQS", () -> afresh.queue().wake(Probe.id("none")))
+            .or(
+                () ->
+                    failureTo(
+                        "read the person key from Secrets Manager",
+                        () -> people.tombstones().erasedAt(Person.at("probe@example.com"))))
+            .orElse(null);
+    return inbox
+        .update(
+            row,
+            probe ->
+                probe
+                    .with(Status.TEST, platform.clock().instant())
+                    .with(probe.attempts().map(attempts -> attempts.withError(error))))
+        .orElse(row);
+  }
+
+  private static Optional<String> failureTo(String what, Runnable call) {
+    try {
+      call.run();
+      return Optional.empty();
+    } catch (SdkClientException e) {
+      return Optional.of(Probe.UNREACHED + ", so it cannot " + what + " (" + e.getMessage() + ").");
+    } catch (SdkException | PersonKeys.WrongKeyException e) {
+      return Optional.of("It cannot " + what + ": " + e.getMessage());
+    }
+  }
+}
