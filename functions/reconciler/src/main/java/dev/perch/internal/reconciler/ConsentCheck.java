@@ -1,5 +1,12 @@
 package dev.perch.internal.reconciler;
 
+import java.util.Set;
+import dev.perch.internal.people.Replies;
+import java.util.HashMap;
+import dev.perch.internal.people.ConsentLedger;
+import java.util.HashSet;
+import java.time.Clock;
+import static java.util.Objects.requireNonNull;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
@@ -48,12 +55,13 @@ final class ConsentCheck {
   }
 
   /**
-   * Looks at each list's newest records, and then goes on with the walks that are due, until a
+   * Looks at each list's newest records and at those of people who have replied, and then goes on with the walks that are due, until a
    * time. These have an alarm of their own, so a failure is only a note.
    */
   void asDue(Instant until) {
     Map<ConsentWalk, Supplier<WalkNotes>> due = new LinkedHashMap<>();
-    for (ConsentWalk walk : lists()) {
+    List<ConsentWalk> lists = lists();
+    for (ConsentWalk walk : lists) {
       attempt(
           walk,
           run.report().notes,
@@ -68,11 +76,37 @@ final class ConsentCheck {
           });
     }
     try {
+      checkReplies(lists, until);
       due.forEach(
           (walk, notes) -> attempt(walk, run.report().notes, () -> walk.walk(notes.get(), until)));
     } catch (Pace.OutOfTimeException e) {
       run.report().notes.add("The walk of Bird's opt-outs goes on in the next run.");
     }
+  }
+
+  private void checkReplies(List<ConsentWalk> lists, Instant until) {
+    Clock clock = repairer.repairs().clock();
+    Instant now = clock.instant();
+    Replies replies = new Replies(repairer.ledger(), clock);
+    Set<ConsentWalk> failed = new HashSet<>();
+    Map<String, Boolean> read = new HashMap<>();
+    replies.all().takeWhile(reply -> !clock.instant().isAfter(until)).forEach(reply -> {
+      if (read.computeIfAbsent(reply.hash(), hash -> readAgain(replies.blocksOf(reply), lists, failed)) && !run.scope().dryRun()) {
+        replies.checked(reply, now);
+      }
+    });
+  }
+
+  /** Returns whether all were read. A list that fails is left alone for the rest of the run. */
+  private boolean readAgain(Map<ConsentList, List<ConsentLedger.Located>> blocks, List<ConsentWalk> lists, Set<ConsentWalk> failed) {
+    List<ConsentWalk> theirs = lists.stream().filter(walk -> blocks.containsKey(walk.list())).toList();
+    for (ConsentWalk walk : theirs) {
+      Runnable step = () -> requireNonNull(blocks.get(walk.list())).forEach(where -> walk.checkForEnd(where, Instant.MAX));
+      if (!failed.contains(walk) && !attempt(walk, run.report().notes, step)) {
+        failed.add(walk);
+      }
+    }
+    return theirs.stream().noneMatch(failed::contains);
   }
 
   /** The one that has waited longest is first, so that a long list starves no other. */
@@ -102,9 +136,11 @@ final class ConsentCheck {
             .isAfter(repairer.repairs().clock().instant());
   }
 
-  private void attempt(ConsentWalk walk, List<String> problems, Runnable step) {
+  /** Returns whether the step got to its end. */
+  private boolean attempt(ConsentWalk walk, List<String> problems, Runnable step) {
     try {
       step.run();
+      return true;
     } catch (BirdException | IllegalArgumentException e) {
       boolean isClosed =
           e instanceof BirdException refusal
@@ -115,6 +151,7 @@ final class ConsentCheck {
       problems.add("The list of " + walk.list().noun() + " was not checked to its end. " + problem);
       Checked was = walk.checked();
       walk.note(new Checked(false, was.firstAt(), was.completeAt(), problem));
+ return false;
     }
   }
 

@@ -136,18 +136,16 @@ final class ConsentWalk {
 
   private int compare(List<JsonNode> rows) {
     // The clock's own millisecond belongs to history.
-    Instant importBefore =
-        checked.completeAt() == null
-            ? requireNonNull(checked.firstAt()).plusMillis(1)
-            : Instant.MIN;
+    Instant firstAt = checked.firstAt();
+    Instant importBefore = checked.completeAt() == null && firstAt != null ? firstAt.plusMillis(1) : Instant.MIN;
     return repairer.compare(
         list, rows.stream().filter(ConsentRepairer::isInForce).toList(), importBefore);
   }
 
-  /** A list is no snapshot, and may lag. So its silence is only a reason to ask. */
-  private void checkForEnd(ConsentLedger.Located where, Instant walkStartedAt) {
+  /** Reads a record by its id, unless it has changed since a time. A list is no snapshot, and may lag, so its silence is only a reason to ask. */
+  void checkForEnd(ConsentLedger.Located where, Instant since) {
     ConsentRecord known = repairer.ledger().get(where).orElse(null);
-    if (known == null || !known.isInForce() || known.latest().at().isAfter(walkStartedAt)) {
+    if (known == null || !known.isInForce() || known.latest().at().isAfter(since)) {
       return;
     }
     beforeLifting.run();

@@ -1,5 +1,6 @@
 package dev.perch.internal.worker;
 
+import java.util.function.Predicate;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -43,6 +44,7 @@ public final class Counter {
   private final Function<ProviderEvent, List<String>> wanting;
   private final Screen screen;
   private final People people;
+  private final ConsentTurns turns;
   private final BiConsumer<Row, ProviderEvent> deadlines;
   private final Telemetry telemetry;
   private final Clock clock;
@@ -63,6 +65,7 @@ public final class Counter {
     this.screen = screen;
     telemetry = platform.telemetry();
     clock = platform.clock();
+ turns = new ConsentTurns(people.reader(), inbox, ledger, platform.queue(), clock);
   }
 
   /** One that knows no handler, and starts no deadline. */
@@ -155,7 +158,11 @@ public final class Counter {
     if (!(payload instanceof ProviderEvent event)) {
       return inbox.update(row, current -> current.readAs(payload, now)).orElse(row);
     }
-    Entry entry = ledger.claim(row, people.note(row, event), wanting.apply(event));
+    ProviderEvent noted = people.note(row, event);
+    if (row.place() == null && turns.postpone(row)) {
+      return row;
+    }
+    Entry entry = ledger.claim(row, noted, wanting.apply(event));
     countTowardsOthers(event);
     Row.Place place =
         requireNonNullElse(row.place(), new Row.Place(entry.subject(), entry.key(), now, false));
@@ -176,6 +183,11 @@ public final class Counter {
     }
     telemetry.line("merged", row.id()).with("key", entry.key()).emit();
     return finish(row, event, place, mergeOnly(row, event, entry));
+  }
+
+  /** Whether another of its person's consent records makes a row's event late. */
+  boolean isOverruled(Row row, Predicate<String> wants) {
+    return turns.isOverruled(row, wants);
   }
 
   /**

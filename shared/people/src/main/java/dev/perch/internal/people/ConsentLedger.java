@@ -1,5 +1,9 @@
 package dev.perch.internal.people;
 
+import dev.perch.internal.aws.ledger.UnseenConsent;
+import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.consent.Statements;
+import dev.perch.internal.aws.ledger.ConsentFormat;
 import static java.util.stream.Collectors.toMap;
 
 import dev.perch.internal.aws.SideBySide;
@@ -52,6 +56,17 @@ public record ConsentLedger(Table ledger, PersonKeys keys, Tombstones tombstones
 
   /** Merges in records that have addresses, and returns each as it then stands. */
   public List<ConsentRecord> add(List<ConsentRecord> arrived) {
+    return arrived.isEmpty() ? arrived : keys.write(() -> mergeAll(arrived));
+  }
+
+  /** The same for a row's event, if it bears on consent. */
+  public Optional<ConsentRecord> add(Row row) {
+    Optional<ConsentRecord> merged = add(Statements.of(row).stream().toList()).stream().findFirst();
+    new UnseenConsent(ledger).remove(row);
+    return merged;
+  }
+
+  private List<ConsentRecord> mergeAll(List<ConsentRecord> arrived) {
     List<Person> people = arrived.stream().map(ConsentLedger::personOf).toList();
     Map<Person, Instant> erased = tombstones.erasedAt(people);
     Map<Located, Item> stored = stored(arrived);
@@ -68,7 +83,7 @@ public record ConsentLedger(Table ledger, PersonKeys keys, Tombstones tombstones
                   predates ? record.erase() : record);
             });
     // An erasure that began meanwhile may have looked before these were there.
-    return tombstones.erasedAt(people).equals(erased) ? merged : add(arrived);
+    return tombstones.erasedAt(people).equals(erased) ? merged : mergeAll(arrived);
   }
 
   public void merge(Located where, ConsentRecord arrived) {

@@ -1,5 +1,11 @@
 package dev.perch.internal.people;
 
+import java.util.ArrayList;
+import dev.perch.internal.aws.ledger.UnseenConsent;
+import java.util.Optional;
+import dev.perch.internal.aws.ledger.ConsentFormat;
+import java.time.Instant;
+import static java.util.stream.Collectors.toMap;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.consent.ConsentRecord;
 import dev.perch.internal.core.consent.Decision;
@@ -9,13 +15,19 @@ import java.util.stream.Stream;
 
 /** Says whether a person has opted out. It only queries. */
 public record ConsentReader(Table ledger, PersonKeys keys) {
-  /** All of a person's records, and those under the identities that they are linked to. */
+  /** All of a person's records, and those under the identities that they are linked to, with what the worker has yet to see. */
   public List<ConsentRecord> records(Person person) {
+    var unused = keys.confirm();
+    // The unseen first, or one that the worker recorded in between would be in neither.
+    UnseenConsent unseen = new UnseenConsent(ledger);
+    List<ConsentRecord> found = new ArrayList<>(unseen.at(person.spellings()));
     Dossier own = Dossier.of(ledger, keys, person);
-    return Stream.of(own, Dossier.of(ledger, Traces.linkedHashes(own)))
+    Traces.aliasesIn(own).forEach(alias -> found.addAll(unseen.at(alias.spellings())));
+    Stream.of(own, Dossier.of(ledger, Traces.linkedHashes(own)))
         .flatMap(dossier -> dossier.under(ConsentFormat.PREFIX))
         .map(ConsentFormat::read)
-        .toList();
+        .forEach(found::add);
+    return List.copyOf(found.stream().collect(toMap(ConsentFormat::sortKey, record -> record, ConsentRecord::merge)).values());
   }
 
   public Decision decide(Person person, Question question) {
@@ -27,6 +39,11 @@ public record ConsentReader(Table ledger, PersonKeys keys) {
         question,
         records,
         Person::isSameSender,
-        ConsentChecks.read(ledger).checkedAt(question.lists()));
+        checkedAt(question));
+  }
+
+  /** When the last complete walk of a question's lists began. */
+  public Optional<Instant> checkedAt(Question question) {
+    return ConsentChecks.read(ledger).checkedAt(question.lists());
   }
 }

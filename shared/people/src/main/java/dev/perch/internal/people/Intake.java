@@ -36,11 +36,12 @@ public record Intake(Table table, Ledger ledger, Inbox inbox, People people, Pla
 
   /** Goes on for about this long, and returns whether it is done. Two at once do no harm. */
   public boolean advance(ConsentChecks known, Instant now, Duration time) {
+    PersonKeys.takeOver(table, platform.settings().text(People.KEY_ARN), platform.aws().secretsManager());
     if (known.takenIn()) {
       return true;
     }
     // An application can ask nothing until the ledger says where the key is.
-    var unused = people.consent().keys().key();
+    var unused = people.consent().keys().confirm();
     Clock clock = platform.clock();
     Instant end = clock.instant().plus(time);
     Instant startedAt = requireNonNullElse(known.startedAt(), now);
@@ -77,7 +78,7 @@ public record Intake(Table table, Ledger ledger, Inbox inbox, People people, Pla
   private Optional<ConsentRecord> recordOf(Entry entry) {
     return inbox
         .findAll(entry.rowIds())
-        .flatMap(row -> row.event().flatMap(event -> Statements.of(event, row.source())).stream())
+        .flatMap(row -> Statements.of(row).stream())
         .reduce(ConsentRecord::merge)
         .or(
             () ->

@@ -17,14 +17,14 @@ import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 
 /** All that a stack keeps by person and not by message. Nothing is read until it is needed. */
 public record People(Tombstones tombstones, Traces traces, ConsentLedger consent) {
-  private static final String KEY_ARN = "PersonKeyArn";
+  static final String KEY_ARN = "PersonKeyArn";
 
   public static People of(Platform platform, Table ledger) {
     Settings settings = platform.settings();
     SecretsManagerClient secrets = platform.aws().secretsManager();
     PersonKeys keys =
         areKeptBy(settings)
-            ? PersonKeys.ofStack(ledger, settings.text(KEY_ARN), secrets)
+            ? PersonKeys.ofStack(ledger, settings.text(KEY_ARN), secrets, platform.clock())
             : PersonKeys.NONE;
     Tombstones tombstones =
         new Tombstones(ledger, keys, settings.ledgerRetention(), platform.clock());
@@ -64,9 +64,9 @@ public record People(Tombstones tombstones, Traces traces, ConsentLedger consent
       }
     }
     Parties.others(event).forEach(person -> traces.noteRow(person, row.id()));
-    return Statements.of(event, row.source())
-        .map(record -> consent.add(List.of(record)).get(0).paired(event))
-        .orElse(event);
+    ProviderEvent paired = consent.add(row).map(record -> record.paired(event)).orElse(event);
+    new Replies(consent, tombstones.clock()).note(row, event, reader());
+    return paired;
   }
 
   /** Whether an event is from before the erasure of the person that its subject is about. */

@@ -1,5 +1,9 @@
 package dev.perch.internal.people;
 
+import java.util.function.Predicate;
+import java.time.Duration;
+import java.time.Clock;
+import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.perch.internal.aws.Secret;
@@ -22,80 +26,87 @@ import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
  * Where the ledger keeps what it knows of a person: under a keyed hash of their address, since
  * anyone can hash every phone number there is.
  *
- * <p>The key is in Secrets Manager and never changes. The ledger notes which it is, so that an
- * application needs only the table's name, and so that another key fails instead of finding nobody
- * opted out.
+ * <p>The key is in Secrets Manager. The ledger notes which it is, so that an application needs only the table's name, and so that another key fails instead of finding nobody opted out. Only a restore changes the note, and a process may outlive that. So the key that it holds is confirmed for each answer and around each write.
  */
 public final class PersonKeys {
   private static final String ARN = "arn";
   private static final String FINGERPRINT = "fingerprint";
   private static final String HMAC = "HmacSHA256";
 
+  /** An ordinary message only looks for a tombstone, which is not worth a second read. */
+  private static final Duration TRUSTED_FOR = Duration.ofMinutes(1);
+
   /** For reading a stack that has no key yet. Nothing is found under it. */
-  static final PersonKeys NONE = new PersonKeys(() -> "none");
+  static final PersonKeys NONE = new PersonKeys(Optional::empty, noted -> "none", Clock.systemUTC());
 
-  private final Supplier<String> source;
-  private volatile @Nullable SecretKeySpec key;
+  private record Held(SecretKeySpec key, String fingerprint, Instant confirmedAt) {}
 
-  private PersonKeys(Supplier<String> source) {
+  private final Supplier<Optional<Item>> note;
+  private final Function<Optional<Item>, String> source;
+  private final Clock clock;
+  private volatile @Nullable Held held;
+
+  private PersonKeys(Supplier<Optional<Item>> note, Function<Optional<Item>, String> source, Clock clock) {
+    this.note = note;
     this.source = source;
+    this.clock = clock;
   }
 
-  /**
-   * For the stack's own functions and commands. The first to need the key notes it in the ledger.
-   */
-  static PersonKeys ofStack(Table ledger, String arn, SecretsManagerClient secrets) {
-    return new PersonKeys(
-        () -> {
-          String text = new Secret(secrets, arn).read();
-          Optional<Item> noted = ledger.get(note());
-          if (!text.isEmpty() && noted.filter(item -> item.text(ARN).equals(arn)).isEmpty()) {
-            String fingerprint = Keys.hash(text);
-            if (!ledger.put(
-                note().text(ARN, arn).text(FINGERPRINT, fingerprint),
-                new Expression().whereAbsentOr(FINGERPRINT, fingerprint))) {
-              throw new WrongKeyException();
-            }
-            return text;
-          }
-          return checked(text, noted.map(item -> item.text(FINGERPRINT)).orElse(""));
-        });
+  /** For the stack's own functions and commands. The first to need the key notes it in the ledger. */
+  static PersonKeys ofStack(Table ledger, String arn, SecretsManagerClient secrets, Clock clock) {
+    return new PersonKeys(() -> ledger.get(note()), noted -> keyOfStack(ledger, noted, arn, secrets), clock);
   }
 
   /** For an application, which may only query. */
   public static PersonKeys notedIn(Table ledger, Function<String, Secret> secrets) {
     return new PersonKeys(
-        () -> {
-          Item noted =
-              ledger
-                  .query(new Expression().whereEqual(note()), query -> query.consistentRead(true))
-                  .findFirst()
-                  .orElseThrow(
-                      () ->
-                          new IllegalStateException(
-                              "This ledger has no consent records yet. Deploy a newer Perch, and give it a minute."));
-          return checked(secrets.apply(noted.text(ARN)).read(), noted.text(FINGERPRINT));
-        });
+        () -> ledger.query(new Expression().whereEqual(note()), query -> query.consistentRead(true)).findFirst(),
+        noted -> keyIn(noted.orElseThrow(() -> new IllegalStateException(
+                              "This ledger has no consent records yet. Deploy a newer Perch, and give it a minute.")), secrets),
+        Clock.systemUTC());
   }
 
-  static void adopt(Table copy, Table ledger, String key, boolean dryRun) {
+  private static String keyOfStack(Table ledger, Optional<Item> noted, String arn, SecretsManagerClient secrets) {
+    String text = new Secret(secrets, arn).read();
+    if (noted.isPresent() && !noted.get().text(ARN).equals(arn) && !noted.get().text(FINGERPRINT).equals(Keys.hash(text))) {
+      // An upgrade that rolled back left the first key behind, and the next try made another.
+      return keyIn(noted.get(), first -> new Secret(secrets, first));
+    }
+    if (!text.isEmpty() && noted.filter(item -> item.text(ARN).equals(arn)).isEmpty()) {
+      if (!ledger.put(note(arn, text), new Expression().whereAbsentOr(FINGERPRINT, Keys.hash(text)))) {
+        throw new WrongKeyException();
+      }
+      return text;
+    }
+    return checked(text, noted.map(item -> item.text(FINGERPRINT)).orElse(""));
+  }
+
+  /** Copies a key that a rollback left behind into the stack's own secret, which is the one that applications may read. */
+  static void takeOver(Table ledger, String arn, SecretsManagerClient secrets) {
+    Optional<Item> noted = ledger.get(note()).filter(item -> !item.text(ARN).equals(arn));
+    if (noted.isPresent()) {
+      String key = keyOfStack(ledger, noted, arn, secrets);
+      new Secret(secrets, arn).write(key);
+      ledger.put(note(arn, key), new Expression().whereAbsentOr(FINGERPRINT, Keys.hash(key)));
+    }
+  }
+
+  /** Notes the secret's value as the ledger's key, if it is a copy's. Returns whether that changes the key. */
+  static boolean adopt(Table copy, Table ledger, String arn, String key, boolean dryRun) {
+    Predicate<Item> isAnother = noted -> !noted.text(FINGERPRINT).equals(Keys.hash(key));
     Optional<Item> theirs = copy.get(note());
-    String fingerprint = Keys.hash(key);
-    if (theirs.filter(item -> !item.text(FINGERPRINT).equals(fingerprint)).isPresent()) {
+    if (theirs.filter(isAnother).isPresent()) {
       throw new IllegalStateException(
           copy.name()
               + " keeps its opt-outs under another key. Copy the value of "
               + theirs.get().text(ARN)
               + " into the secret in this stack's PersonKeyArn output, and try again.");
     }
-    if (theirs.isPresent()
-        && !dryRun
-        && ledger
-            .get(note())
-            .filter(item -> !item.text(FINGERPRINT).equals(fingerprint))
-            .isPresent()) {
-      ledger.delete(note());
+    boolean changes = theirs.isPresent() && ledger.get(note()).filter(isAnother).isPresent();
+    if (changes && !dryRun) {
+      ledger.put(note(arn, key), new Expression());
     }
+    return changes;
   }
 
   /** The secret does not hold the key that the ledger's records are under. */
@@ -104,7 +115,7 @@ public final class PersonKeys {
 
     WrongKeyException() {
       super(
-          "The secret in the PersonKeyArn output is not the one that this ledger's opt-outs are kept under. Put its earlier value back.");
+          "The secret in the PersonKeyArn output is not the one that this ledger's opt-outs are kept under. Put its earlier value back, or run perch restore if you have copied an old stack's key in.");
     }
   }
 
@@ -126,13 +137,39 @@ public final class PersonKeys {
     return partition(hash(person.address())).text(LedgerKeys.SORT, sort);
   }
 
-  SecretKeySpec key() {
-    SecretKeySpec known = key;
-    if (known == null) {
-      known = new SecretKeySpec(source.get().getBytes(UTF_8), HMAC);
-      key = known;
+  /** Makes sure that the key is the one that the ledger notes now, and returns its fingerprint. */
+  String confirm() {
+    return confirmed().fingerprint();
+  }
+
+  /** Makes repeatable writes, and again if the key changed meanwhile, since the restore that changed it may have looked before they were there. */
+  <T> T write(Supplier<T> writes) {
+    String before = confirm();
+    T result = writes.get();
+    return confirm().equals(before) ? result : write(writes);
+  }
+
+  private SecretKeySpec key() {
+    Held known = held;
+    return known != null && clock.instant().isBefore(known.confirmedAt().plus(TRUSTED_FOR)) ? known.key() : confirmed().key();
+  }
+
+  private Held confirmed() {
+    Optional<Item> noted = note.get();
+    Held known = held;
+    Instant now = clock.instant();
+    if (known != null && noted.map(item -> item.text(FINGERPRINT)).equals(Optional.of(known.fingerprint()))) {
+      known = new Held(known.key(), known.fingerprint(), now);
+    } else {
+      String text = source.apply(noted);
+      known = new Held(new SecretKeySpec(text.getBytes(UTF_8), HMAC), Keys.hash(text), now);
     }
+    held = known;
     return known;
+  }
+
+  private static String keyIn(Item noted, Function<String, Secret> secrets) {
+    return checked(secrets.apply(noted.text(ARN)).read(), noted.text(FINGERPRINT));
   }
 
   private static String checked(String text, String fingerprint) {
@@ -144,5 +181,9 @@ public final class PersonKeys {
 
   private static Item note() {
     return LedgerKeys.own("person-key", "note");
+  }
+
+  private static Item note(String arn, String key) {
+    return note().text(ARN, arn).text(FINGERPRINT, Keys.hash(key));
   }
 }

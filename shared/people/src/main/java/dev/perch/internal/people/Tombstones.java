@@ -21,14 +21,14 @@ import java.util.stream.Stream;
 
 /** When each person was erased. Nothing dated before then may bring their address back. */
 public record Tombstones(Table ledger, PersonKeys keys, Duration retention, Clock clock) {
-  private static final String SORT = "erased";
+  static final String SORT = "erased";
   private static final String ERASED_AT = "erasedAt";
 
   public void add(Person person) {
     Instant now = clock.instant();
-    ledger.put(
+    var unused = keys.write(() -> ledger.put(
         keys.item(person, SORT).millis(ERASED_AT, now).expiresAt(now.plus(retention)),
-        new Expression());
+        new Expression()));
   }
 
   /** For every new message's webhook, so it makes one read and leaves out format 1's tombstones. */

@@ -1,5 +1,6 @@
 package dev.perch.internal.people;
 
+import java.util.function.BiPredicate;
 import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.aws.inbox.Inbox;
@@ -34,7 +35,11 @@ public record Traces(Table ledger, PersonKeys keys, Duration retention, Clock cl
    * hands.
    */
   public List<Person> aliasesOf(Person person) {
-    return Dossier.of(ledger, keys, person)
+    return aliasesIn(Dossier.of(ledger, keys, person));
+  }
+
+  static List<Person> aliasesIn(Dossier dossier) {
+    return dossier
         .under(LINK)
         .flatMap(item -> Stream.ofNullable(item.textOrNull(ALIAS)))
         .map(Person::at)
@@ -52,14 +57,18 @@ public record Traces(Table ledger, PersonKeys keys, Duration retention, Clock cl
         .isPresent()) {
       return false;
     }
-    BiConsumer<Person, Person> write =
+    BiPredicate<Person, Person> write =
         (from, to) ->
             ledger.put(
                 key(from, to).text(ALIAS, to.address()).expiresAt(now.plus(retention)),
                 new Expression());
-    write.accept(link.number(), link.bsuid());
-    write.accept(link.bsuid(), link.number());
-    return true;
+    return keys.write(() -> write.test(link.number(), link.bsuid()) && write.test(link.bsuid(), link.number()));
+  }
+
+  /** Whether an item is a link that was made under another key. */
+  boolean isStrayLink(Item item) {
+    String alias = item.textOrNull(ALIAS);
+    return alias != null && !item.text(LedgerKeys.SORT).equals(LINK + keys.hash(alias));
   }
 
   /**

@@ -112,7 +112,7 @@ public record Decision(String decision, List<Shown> records, Optional<Instant> c
    * that one. A complaint's is a suppression, which no grant lifts, unless a walk since has found
    * none.
    */
-  private static boolean lifts(
+  static boolean lifts(
       ConsentRecord later, ConsentRecord record, Optional<Instant> checkedAt) {
     Instant at = record.latest().at();
     if ((record.list() != null && !record.moved())

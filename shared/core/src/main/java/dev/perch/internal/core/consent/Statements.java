@@ -1,5 +1,6 @@
 package dev.perch.internal.core.consent;
 
+import dev.perch.internal.core.inbox.Row;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -41,6 +42,11 @@ public final class Statements {
   private static final int LONGEST_DATA = 2000;
 
   private Statements() {}
+
+  /** What a row's event says, if it bears on consent and still has its body. */
+  public static Optional<ConsentRecord> of(Row row) {
+    return row.event().flatMap(event -> of(event, row.source()));
+  }
 
   /** Empty unless the event bears on consent and says whose. */
   public static Optional<ConsentRecord> of(ProviderEvent event, Source source) {
@@ -171,4 +177,5 @@ public final class Statements {
   private static Optional<ConsentRecord> named(ConsentRecord record) {
     return record.address().map(address -> record);
   }
+
 }

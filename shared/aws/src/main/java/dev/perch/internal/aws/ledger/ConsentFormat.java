@@ -1,8 +1,7 @@
-package dev.perch.internal.people;
+package dev.perch.internal.aws.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.consent.ConsentList;
@@ -14,12 +13,12 @@ import java.util.HexFormat;
  * How a {@link ConsentRecord} is stored. It never expires. While it is in force, the {@code by-day}
  * index lists it under its list.
  */
-final class ConsentFormat {
-  static final String PREFIX = "record#";
-  static final String VERSION = "version";
+public final class ConsentFormat {
+  public static final String PREFIX = "record#";
+  public static final String VERSION = "version";
 
   /** A shard takes 1,000 writes a second. */
-  static final int SHARDS = 4;
+  public static final int SHARDS = 4;
 
   private static final String LIST = "list";
   private static final String STANDING = "standing";
@@ -34,24 +33,24 @@ final class ConsentFormat {
 
   private ConsentFormat() {}
 
-  static String sortKey(ConsentRecord record) {
+  public static String sortKey(ConsentRecord record) {
     return PREFIX + (record.list() == null ? "event" : record.list().word()) + "#" + record.id();
   }
 
-  static String idIn(Item key) {
+  public static String idIn(Item key) {
     return key.text(LedgerKeys.SORT).split("#", 3)[2];
   }
 
-  static String shard(ConsentList list, long shard) {
+  public static String shard(ConsentList list, long shard) {
     return "consent#" + list.word() + "#" + shard;
   }
 
   /** A record's place among those of its list. Its shard is the part above the lower 32 bits. */
-  static long place(String id) {
+  public static long place(String id) {
     return HexFormat.fromHexDigitsToLong(Keys.hash(id), 0, 15) % ((long) SHARDS << Integer.SIZE);
   }
 
-  static Item write(String partition, ConsentRecord record, long version) {
+  public static Item write(String partition, ConsentRecord record, long version) {
     Statement latest = record.latest();
     Item item =
         new Item()
@@ -75,7 +74,7 @@ final class ConsentFormat {
         : item;
   }
 
-  static ConsentRecord read(Item item) {
+  public static ConsentRecord read(Item item) {
     return new ConsentRecord(
         idIn(item),
         item.word(LIST, ConsentList.class).orElse(null),
