@@ -146,7 +146,7 @@ class PeopleTest {
             .toString();
     String before = rig.everythingStored();
 
-    assertThat(rig.succeeds("erase", "--to", TO, "--to-file", file, "--scan", "--dry-run").out())
+    assertThat(rig.succeeds("erase", "--to", TO, "--to-file", file, "--dry-run").out())
         .contains("Would erase 3 events of 2 messages");
     assertThat(rig.everythingStored()).isEqualTo(before);
     Ran ran =
@@ -158,7 +158,6 @@ class PeopleTest {
             "nobody@example.com",
             "--to-file",
             file,
-            "--scan",
             "--yes");
 
     assertThat(ran.code()).isEqualTo(1);
@@ -200,7 +199,7 @@ class PeopleTest {
   }
 
   @Test
-  void a_receipt_in_a_group_is_erased_with_no_scan_and_the_groups_others_stay() {
+  void a_receipt_in_a_group_is_erased_and_the_groups_others_stay() {
     for (String member : List.of("+15550100077", "+15550100078")) {
       rig.post(
           "receipt" + member.substring(10),
@@ -222,12 +221,15 @@ class PeopleTest {
     rig.witness.behave(event -> got.add(event.data("handle").orElseThrow()));
     rig.deliver("p", "preference.revoked");
 
-    assertThat(rig.succeeds("erase", "--to", TO, "--yes").out())
-        .contains("as soon as handlers have had it");
+    Ran early = rig.perch("erase", "--to", TO, "--yes");
+    assertThat(early.code()).isEqualTo(1);
+    assertThat(early.out()).contains("as soon as handlers have had it");
     assertThat(decision(TO)).isEqualTo("denied");
     rig.settle();
 
     assertThat(got).containsExactly(TO);
+    assertThat(rig.everythingStored()).doesNotContain(TO);
+    rig.succeeds("erase", "--to", TO, "--yes");
     assertThat(rig.everythingStored()).doesNotContain(TO);
     assertThat(decision(TO)).isEqualTo("denied");
   }
@@ -264,7 +266,7 @@ class PeopleTest {
           LocalStack.WORKER,
           call -> {
             if (calls.incrementAndGet() == at) {
-              rig.succeeds("erase", "--to", number, "--yes");
+              assertThat(rig.perch("erase", "--to", number, "--yes").out()).startsWith("Erased");
             }
             return call.send();
           });
@@ -335,7 +337,7 @@ class PeopleTest {
 
     Ran before = rig.succeeds("export", "--to", "ana@bücher.example (Ana)");
     rig.succeeds("erase", "--to", "ana@xn--bcher-kva.example", "--yes");
-    JsonNode after = rig.succeeds("export", "--to", "ana@bücher.example", "--scan").json();
+    JsonNode after = rig.succeeds("export", "--to", "ana@bücher.example").json();
 
     assertThat(before.out())
         .contains(shared, "private words", "broken, about")

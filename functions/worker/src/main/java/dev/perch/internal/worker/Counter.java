@@ -158,6 +158,10 @@ public final class Counter {
     if (!(payload instanceof ProviderEvent event)) {
       return inbox.update(row, current -> current.readAs(payload, now)).orElse(row);
     }
+    if (people.isReceiptOfErased(event, () -> ledger.head(event.subject()).listedAt())) {
+      // Its entry's key would be a hash of the member.
+      return inbox.save(row, row.erased(now)).orElse(row);
+    }
     ProviderEvent noted = people.note(row, event);
     if (row.place() == null && turns.postpone(row)) {
       return row;
@@ -181,6 +185,8 @@ public final class Counter {
     if (isFirst || redriven) {
       return row.readAs(event, now).placed(place);
     }
+    // Its id is known, but the event may not be.
+    ledger.namesake(entry, row).ifPresent(inbox::add);
     telemetry.line("merged", row.id()).with("key", entry.key()).emit();
     return finish(row, event, place, mergeOnly(row, event, entry));
   }
@@ -198,7 +204,7 @@ public final class Counter {
     boolean erased =
         head.version() == 0
             && rows.stream()
-                .filter(row -> row.event().flatMap(ProviderEvent::address).isPresent())
+                .filter(row -> row.event().isPresent())
                 .min(comparing(row -> row.event().orElseThrow().occurredAt()))
                 .filter(row -> people.predatesErasure(row, row.event().orElseThrow()))
                 .isPresent();

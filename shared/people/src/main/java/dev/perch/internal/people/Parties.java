@@ -1,5 +1,7 @@
 package dev.perch.internal.people;
 
+import java.util.Set;
+import dev.perch.internal.core.event.Ids;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.event.Addresses;
@@ -41,6 +43,35 @@ public final class Parties {
         .flatMap(Optional::stream)
         .filter(address -> !event.address().equals(Optional.of(Addresses.normalise(address))))
         .map(Person::at)
+        .toList();
+  }
+
+  /** Whether it is the receipt of one member of a group. */
+  public static boolean isReceipt(ProviderEvent event) {
+    return event.origin().twinKey() != null && !event.entryKey().participant().isEmpty();
+  }
+
+  /** The members of {@code data} that hold the workspace's own address. */
+  public static Set<String> ownMembers(ProviderEvent event) {
+    if (event.address().isEmpty() && event.channel().isEmpty()) {
+      return Set.of();
+    }
+    boolean isInbound =
+        event.type().endsWith("received") || event.type().endsWith(".reacted")
+            || Json.text(event.data(), "direction").filter("inbound"::equals).isPresent();
+    // An email that came to several addresses does not say which is the workspace's.
+    boolean hasOthers = isInbound && Json.items(event.data(), "to").size() > 1;
+    return hasOthers ? Set.of() : Set.of(isInbound ? "to" : "from", "originator", "sender_scope");
+  }
+
+  /** Whom it names in what its sender added, or anywhere if it is not Bird's. */
+  static List<Person> inPassing(ProviderEvent event) {
+    boolean isBirds = event.provider().equals(Ids.BIRD);
+    JsonNode data = event.data();
+    String text = isBirds ? data.path("metadata") + " " + data.path("reference") : event.json();
+    return Stream.concat(
+            new Mention.Text(text).people().stream(),
+            isBirds && !isReceipt(event) ? others(event).stream() : Stream.empty())
         .toList();
   }
 }

@@ -1,5 +1,7 @@
 package dev.perch.internal.people;
 
+import java.util.function.Supplier;
+import java.time.Duration;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.Settings;
 import dev.perch.internal.aws.table.Table;
@@ -18,6 +20,8 @@ import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 /** All that a stack keeps by person and not by message. Nothing is read until it is needed. */
 public record People(Tombstones tombstones, Traces traces, ConsentLedger consent) {
   static final String KEY_ARN = "PersonKeyArn";
+
+  private static final Duration ON_TIME = Duration.ofMinutes(1);
 
   public static People of(Platform platform, Table ledger) {
     Settings settings = platform.settings();
@@ -69,9 +73,26 @@ public record People(Tombstones tombstones, Traces traces, ConsentLedger consent
     return paired;
   }
 
-  /** Whether an event is from before the erasure of the person that its subject is about. */
+  /** Whether an event is from before the erasure of the person that its subject is about, or of one whom it names. */
   public boolean predatesErasure(Row row, ProviderEvent event) {
-    return event.address().filter(address -> isErased(Person.at(address), row, event)).isPresent();
+    if (event.address().filter(address -> isErased(Person.at(address), row, event)).isPresent()) {
+      return true;
+    }
+    // An erasure reads all that is stored, so only what was on its way needs a search.
+    boolean isDelayed = row.source() != Source.WEBHOOK || row.receivedAt().isAfter(event.occurredAt().plus(ON_TIME));
+    return isDelayed && tombstones.erasedAt(Parties.inPassing(event)).values().stream()
+        .anyMatch(at -> !at.isBefore(event.occurredAt()) && at.isBefore(row.receivedAt()));
+  }
+
+  /**
+   * Whether an event is a group's receipt from a member who was erased after its message was sent.
+   *
+   * @param sentAt asked only for a receipt
+   */
+  public boolean isReceiptOfErased(ProviderEvent event, Supplier<Optional<Instant>> sentAt) {
+    return Parties.isReceipt(event)
+        && tombstones.erasedAt(Parties.others(event)).values().stream()
+            .anyMatch(at -> !at.isBefore(Times.min(event.occurredAt(), sentAt.get().orElse(Instant.MAX))));
   }
 
   private boolean isErased(Person person, Row row, ProviderEvent event) {

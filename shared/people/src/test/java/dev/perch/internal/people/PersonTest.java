@@ -143,10 +143,14 @@ class PersonTest {
       ana@example.com    | diana@example.com               | NONE
       ana@example.com    | joséana@example.com             | NONE
       ana@example.com    | ana@example.com.au              | NONE
+      ana@example.com    | to o'ana@example.com            | NONE
+      o'ana@example.com  | to 'O'Ana@example.com' today    | SURE
+      +447700900123      | user_447700900123               | SURE
+      +447700900123      | 9447700900123                   | NONE
       """)
   void a_body_that_is_no_event_is_searched_for_every_spelling(
       String address, String body, Mention found) {
-    assertThat(Mention.of(Person.at(address), body)).isEqualTo(found);
+    assertThat(Mention.of(Person.at(address), new Mention.Text(body))).isEqualTo(found);
   }
 
   @Test
@@ -154,6 +158,6 @@ class PersonTest {
     String body =
         new String("{\"to\":\"ana@example.com\"}".getBytes(StandardCharsets.UTF_16), UTF_8);
 
-    assertThat(Mention.of(Person.at("ana@example.com"), body)).isEqualTo(Mention.SURE);
+    assertThat(Mention.of(Person.at("ana@example.com"), new Mention.Text(body))).isEqualTo(Mention.SURE);
   }
 }

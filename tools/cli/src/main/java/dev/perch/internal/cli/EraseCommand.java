@@ -1,5 +1,9 @@
 package dev.perch.internal.cli;
 
+import dev.perch.internal.people.AddressList;
+import java.nio.file.NoSuchFileException;
+import java.util.function.Function;
+import java.nio.charset.CharacterCodingException;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -41,7 +45,7 @@ final class EraseCommand extends StackCommand {
   @Option(
       names = "--to-file",
       paramLabel = "FILE",
-      description = "A file of more addresses, one on each line.")
+      description = "A UTF-8 file of addresses, in lines or set apart by commas or semicolons.")
   @Nullable Path file;
 
   @Option(names = "--dry-run", description = "Say what would be erased, and change nothing.")
@@ -68,29 +72,23 @@ final class EraseCommand extends StackCommand {
       description = "Do not ask first.")
   boolean yes;
 
-  @Option(
-      names = "--scan",
-      description =
-          "With --to, also read the whole inbox for events that are not indexed by the address.")
+  /** Scripts that ask for what is now always done. */
+  @Option(names = "--scan", hidden = true)
   boolean scan;
 
   @Override
   public Integer call() throws IOException {
-    if (file != null) {
-      Files.readString(file).lines().filter(line -> !line.isBlank()).forEach(addresses::add);
-    }
     if (Stream.of(message, event).filter(Objects::nonNull).count()
-        != (addresses.isEmpty() ? 1 : 0)) {
+        != (addresses.isEmpty() && file == null ? 1 : 0)) {
       throw new IllegalArgumentException("Give exactly one of --to, --message or --event.");
     }
     Deployment deployment = deployment();
     String whose = provider.orBird(deployment);
-    if (!addresses.isEmpty() && !whose.equals(Ids.BIRD)) {
-      throw new IllegalArgumentException(
-          "Only Bird's events are found by address. Give --subject the id of the payment or the customer.");
+    if (message == null && event == null && !whose.equals(Ids.BIRD)) {
+      throw new IllegalArgumentException("An address is erased from every provider's events. Leave --provider out.");
     }
-    List<Person> people =
-        addresses.stream().map(address -> country.person(deployment, address)).toList();
+    Function<String, Person> typed = address -> country.person(deployment, address);
+    List<Person> people = Stream.concat(addresses.stream().map(typed), file == null ? Stream.empty() : read(file, typed).stream()).distinct().toList();
     Erasure erasure = new Erasure(deployment, dryRun);
     if (!yes && !dryRun) {
       terminal()
@@ -99,24 +97,39 @@ final class EraseCommand extends StackCommand {
                   + (people.isEmpty()
                       ? requireNonNullElse(message, event)
                       : people.stream().map(Person::address).collect(joining(", ")))
-                  + " for good? Its unfinished events"
+                  + " for good? Its "
+                  + (people.isEmpty() ? "unfinished events" : "dead events and unfinished messages")
                   + (event == null ? ", opt-outs apart," : "")
                   + " will never reach a handler.");
     }
     terminal().progress(dryRun ? "Searching" : "Erasing");
     Erasure.Erased erased =
         !people.isEmpty()
-            ? erasure.people(people, scan, terminal()::progress)
+            ? erasure.people(people,  terminal()::progress)
             : message != null
                 ? erasure.message(whose, message)
                 : erasure.event(Ids.of(whose, requireNonNull(event).strip()));
-    if (!people.isEmpty() && !deployment.providers().others().isEmpty()) {
-      terminal()
-          .progress(
-              "Only Bird's events were searched. Erase the others with --provider and --subject.");
-    }
     print(erased, () -> show(erased));
-    return erased.left().isEmpty() && erased.notFound().isEmpty() ? 0 : 1;
+    return erased.succeeded() ? 0 : 1;
+  }
+
+  private static List<Person> read(Path file, Function<String, Person> typed) {
+    List<Person> people;
+    try {
+      people = AddressList.of(Files.readString(file), typed);
+    } catch (NoSuchFileException e) {
+      throw new IllegalArgumentException("There is no file " + file + ".", e);
+    } catch (CharacterCodingException e) {
+      throw new IllegalArgumentException(file + " is not text in UTF-8. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.", e);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(file + " cannot be read. Is it a file, and may you read it?", e);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("Nothing was erased. " + file + ", " + e.getMessage(), e);
+    }
+    if (people.isEmpty()) {
+      throw new IllegalArgumentException(file + " has no address in it.");
+    }
+    return people;
   }
 
   private void show(Erasure.Erased erased) {
@@ -140,14 +153,13 @@ final class EraseCommand extends StackCommand {
             id ->
                 terminal()
                     .line(
-                        "Event "
-                            + id
-                            + " bears on consent. It is erased as soon as handlers have had it."));
+                        "! Event " + id + " bears on consent. It is erased as soon as handlers have had it."));
+    erased.neverHandled().forEach(id -> terminal().line("Event " + id + (dryRun ? " would" : " will") + " never reach the handlers that have not had it."));
     erased
         .notFound()
         .forEach(address -> terminal().line("! Nothing is stored about " + address + "."));
     erased
         .left()
-        .forEach(left -> terminal().line("! Event " + left.id() + " is left. " + left.why()));
+        .forEach(left -> terminal().line("! " + left.id() + " is left. " + left.why()));
   }
 }

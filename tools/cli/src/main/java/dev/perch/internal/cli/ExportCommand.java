@@ -34,9 +34,8 @@ final class ExportCommand extends StackCommand {
 
   @Mixin CountryOption country = new CountryOption();
 
-  @Option(
-      names = "--scan",
-      description = "Also read the whole inbox, for events that are not indexed by the address.")
+  /** Scripts that ask for what is now always done. */
+  @Option(names = "--scan", hidden = true)
   boolean scan;
 
   @Override
@@ -47,14 +46,8 @@ final class ExportCommand extends StackCommand {
     }
     Deployment deployment = deployment();
     PersonExport export =
-        PersonExport.of(
-            deployment, country.person(deployment, address), scan, terminal()::progress);
-    if (!deployment.providers().others().isEmpty()) {
-      terminal()
-          .progress(
-              "Only Bird's events were searched. Find the others with perch message --reference.");
-    }
-    shell().out().println(Views.json(export));
+        PersonExport.of(deployment, country.person(deployment, address), terminal()::progress);
+shell().out().println(Views.json(export));
     return 0;
   }
 

@@ -1,5 +1,7 @@
 package dev.perch.internal.operations;
 
+import java.util.stream.Stream;
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.aws.ledger.Ledger;
@@ -34,12 +36,18 @@ public final class Erasure {
   /** DynamoDB's indexes are usually less than a second behind. */
   private static final Duration INDEX_LAG = Duration.ofSeconds(1);
 
+  private static final String OWED = "A handler has yet to get it, and it may be a payment or someone else's. Erase again once it is done.";
+  private static final String DOUBTFUL = "It has the number without a country code. If perch events show says that it is theirs, run perch erase --event.";
+  private static final String AS_SENDER = "It has the address as your own sender's, as others may. Use perch erase --message for those that should go.";
+  private static final String IN_THE_LEDGER = "This item of the ledger has the address where Perch cannot take it out. Delete the item.";
+
   /**
    * What was erased; in a dry run, what would be.
    *
    * @param consentRecords those that lost their address. They still count
    * @param afterHandOver opt-outs that handlers have yet to get. The worker erases each once they
    *     have
+   * @param neverHandled erased events that a handler had yet to get, or had given up on
    * @param left what needs a person
    */
   public record Erased(
@@ -48,10 +56,16 @@ public final class Erasure {
       int events,
       int consentRecords,
       Set<String> afterHandOver,
+      Set<String> neverHandled,
       List<Left> left,
-      Set<String> notFound) {}
+      Set<String> notFound) {
+    /** Whether all that was asked for was found, and nothing of it remains. */
+    public boolean succeeded() {
+      return afterHandOver.isEmpty() && left.isEmpty() && notFound.isEmpty();
+    }
+  }
 
-  /** An event that still has its body. */
+  /** An event that still has its body, or an item of the ledger. */
   public record Left(String id, String why) {}
 
   private final Deployment deployment;
@@ -60,6 +74,7 @@ public final class Erasure {
   private final Set<Subject> erased = new HashSet<>();
   private final Set<String> stripped = new HashSet<>();
   private final Set<String> afterHandOver = new TreeSet<>();
+  private final Set<String> neverHandled = new TreeSet<>();
   private final Map<String, String> left = new TreeMap<>();
   private final Set<String> unknown = new TreeSet<>();
   private final boolean dryRun;
@@ -73,22 +88,24 @@ public final class Erasure {
     people = deployment.people();
   }
 
-  /**
-   * For an email with several recipients, only this person's part.
-   *
-   * @param scan also read every finished row, for those that nothing leads to
-   */
-  public Erased people(List<Person> wanted, boolean scan, Consumer<String> say) {
+  /** For an email with several recipients, only this person's part. */
+  public Erased people(List<Person> wanted, Consumer<String> say) {
     RowSearch search = new RowSearch(deployment, say);
-    List<Holdings> found = Holdings.of(search, wanted, scan);
-    found.stream()
-        .filter(each -> !erase(each))
-        .forEach(each -> unknown.add(each.person().address()));
+    List<Holdings> found = Holdings.of(search, wanted);
+    List<Row> unfinished = unfinished();
+    for (Holdings each : found) {
+      boolean wasErased = people.tombstones().erasedAt(each.person()).isPresent();
+      if (!erase(each, unfinished) && !wasErased) {
+        unknown.add(each.person().address());
+      }
+    }
     if (!dryRun) {
       // From here on the worker sees the tombstones. This finds what it stored just before.
       deployment.platform().sleep().accept(INDEX_LAG);
-      Holdings.again(search, found).stream()
-          .filter(this::erase)
+      List<Holdings> since = Holdings.again(search, found);
+      List<Row> stillUnfinished = unfinished();
+      since.stream()
+          .filter(each -> erase(each, stillUnfinished))
           .forEach(each -> unknown.remove(each.person().address()));
     }
     if (wanted.size() == 1 && !unknown.isEmpty()) {
@@ -100,29 +117,17 @@ public final class Erasure {
     return result();
   }
 
-  /** A payment takes its charges, refunds and disputes with it, since they name the payer. */
+  /** A payment takes its parts with it. */
   public Erased message(String provider, String typed) {
     MessageLookup lookup = deployment.lookup();
     String bare = lookup.byId(provider, typed).map(MessageView::id).orElse(typed.strip());
     Subject own = Subject.of(provider, bare);
     List<Head> heads = ledger.reader().message(own.messageId()).heads();
     // The message's own head is what keeps Compare, and recipients yet to be heard of, away.
-    Set<Subject> subjects = new LinkedHashSet<>(Set.of(own));
-    for (Head head : heads) {
-      subjects.add(head.subject());
-      if (!provider.equals(Ids.BIRD) && !head.subject().part().isEmpty()) {
-        subjects.add(Subject.of(provider, head.subject().part()));
-      }
-    }
+    Set<Subject> subjects = Holdings.withParts(deployment, own);
+    heads.forEach(head -> subjects.add(head.subject()));
     Set<String> ids = subjects.stream().map(Subject::messageId).collect(toSet());
-    List<String> rows =
-        new Events(deployment)
-            .collect(
-                EventFilter.NOT_DONE,
-                row ->
-                    Events.subjectOf(row)
-                        .filter(subject -> ids.contains(subject.messageId()))
-                        .map(subject -> row.id()));
+    List<Row> rows = among(unfinished(), subject -> ids.contains(subject.messageId()));
     if (heads.isEmpty() && rows.isEmpty()) {
       throw new Refusal(
           "There is no message "
@@ -133,7 +138,7 @@ public final class Erasure {
                   .findFirst()
                   .orElse(""));
     }
-    rows.forEach(this::strip);
+    rows.forEach(row -> strip(row.id()));
     subjects.forEach(this::erase);
     return result();
   }
@@ -141,17 +146,45 @@ public final class Erasure {
   /** One body, whatever it is and whoever has yet to get it. */
   public Erased event(String id) {
     Row row = deployment.row(id);
-    change(() -> deployment.ledger().noteErasedAlone(row.id()));
+    change(() -> ledger.noteErasedAlone(row.id()));
+    change(() -> people.consent().add(row));
     strip(row);
     return result();
   }
 
   /** Returns whether there was anything to erase. */
-  private boolean erase(Holdings found) {
-    List<Person> identities = found.identities();
+  private boolean erase(Holdings found, List<Row> unfinished) {
+    List<Person> identities = found.identities;
     change(() -> identities.forEach(people.tombstones()::add));
-    found.rowIds().forEach(this::strip);
-    found.subjects().forEach(this::erase);
+    List<Set<Subject>> naming = found.naming.stream().filter(subject -> !found.subjects.contains(subject)).map(subject -> Holdings.withParts(deployment, subject)).toList();
+    // Handlers are owed a payment, or another person's message, with its reference.
+    Set<Subject> later = new HashSet<>();
+    for (Set<Subject> parts : naming) {
+      for (Row row : among(unfinished, parts::contains)) {
+        if (isOwed(row)) {
+          left.put(row.id(), OWED);
+          later.addAll(parts);
+        }
+      }
+    }
+    Set<Subject> subjects = new HashSet<>(found.subjects);
+    naming.forEach(subjects::addAll);
+    subjects.removeAll(later);
+    List<String> rowIds = Stream.concat(found.rowIds.stream(), found.receipts.stream().flatMap(entry -> entry.rowIds().stream())).distinct().toList();
+    for (Row row : deployment.inbox().findAll(rowIds).toList()) {
+      Optional<Subject> subject = Events.subjectOf(row);
+      if (isOwed(row) && !Ids.isBirds(row.id())) {
+        left.put(row.id(), OWED);
+        subject.ifPresent(later::add);
+      } else if (subject.filter(later::contains).isEmpty()) {
+        if (subject.filter(subjects::contains).isEmpty()) {
+          change(() -> ledger.noteErasedAlone(row.id()));
+        }
+        strip(row.id());
+      }
+    }
+    among(unfinished, subjects::contains).forEach(row -> strip(row.id()));
+    subjects.forEach(this::erase);
     int records =
         identities.stream().mapToInt(person -> people.consent().erase(person, dryRun)).sum();
     consentRecords += records;
@@ -161,14 +194,22 @@ public final class Erasure {
             identities.stream()
                 .skip(1)
                 .forEach(alias -> people.traces().anonymise(found.person(), alias)));
-    found
-        .doubtful()
-        .forEach(
-            id ->
-                left.put(
-                    id,
-                    "Perch cannot read it, and it has the number without a country code. If perch events show says that it is theirs, run perch erase --event."));
+    change(() -> new Remnants(deployment, found).remove(later).forEach(key -> left.put(key, IN_THE_LEDGER)));
+    found.doubtful.forEach(id -> left.put(id, DOUBTFUL));
+    Optional.ofNullable(found.asSender.get()).ifPresent(id -> left.put(id, AS_SENDER));
     return !found.isEmpty() || records > 0;
+  }
+
+  private List<Row> unfinished() {
+    return new Events(deployment).collect(EventFilter.NOT_DONE, Optional::of);
+  }
+
+  private static List<Row> among(List<Row> rows, Predicate<Subject> subjects) {
+    return rows.stream().filter(row -> Events.subjectOf(row).filter(subjects).isPresent()).toList();
+  }
+
+  private static boolean isOwed(Row row) {
+    return row.status().isOpen() && row.status() != Status.DEADLINE;
   }
 
   private void erase(Subject subject) {
@@ -196,10 +237,9 @@ public final class Erasure {
     if (row == null) {
       return;
     }
-    Optional<ConsentRecord> consent =
-        row.event().flatMap(event -> Statements.of(event, row.source()));
-    change(() -> people.consent().add(consent.stream().toList()));
+    Optional<ConsentRecord> consent = Statements.of(row);
 
+    change(() -> people.consent().add(row));
     if (consent.isPresent() && Status.ANY_DEAD.contains(row.status())) {
       left.put(
           id,
@@ -215,6 +255,9 @@ public final class Erasure {
     Row row = known;
     while (row != null && row.body() != null) {
       boolean wasOpen = row.status().isOpen();
+      if (isOwed(row) || row.status() == Status.DEAD) {
+        neverHandled.add(row.id());
+      }
       row = dryRun ? null : deployment.inbox().save(row, row.erased(deployment.now())).orElse(null);
       stripped.add(known.id());
       if (wasOpen && !dryRun) {
@@ -225,6 +268,7 @@ public final class Erasure {
   }
 
   private Erased result() {
+    left.keySet().removeIf(id -> stripped.contains(id) || deployment.inbox().find(id).filter(row -> row.body() == null).isPresent());
     afterHandOver.removeIf(id -> deployment.inbox().find(id).map(Row::body).isEmpty());
     return new Erased(
         dryRun,
@@ -232,6 +276,7 @@ public final class Erasure {
         stripped.size(),
         consentRecords,
         afterHandOver,
+        neverHandled,
         left.entrySet().stream().map(row -> new Left(row.getKey(), row.getValue())).toList(),
         unknown);
   }

@@ -1,74 +1,98 @@
 package dev.perch.internal.operations;
 
-import dev.perch.internal.aws.inbox.Inbox;
-import dev.perch.internal.core.Times;
-import dev.perch.internal.core.event.Channel;
-import dev.perch.internal.core.event.Ids;
-import dev.perch.internal.core.event.ProviderEvent;
-import dev.perch.internal.core.event.Subject;
-import dev.perch.internal.core.inbox.Body;
-import dev.perch.internal.core.inbox.Row;
-import dev.perch.internal.people.Mention;
-import dev.perch.internal.people.Parties;
-import dev.perch.internal.people.People;
-import dev.perch.internal.people.Person;
+import java.util.concurrent.atomic.AtomicReference;
+import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.people.Traces;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.core.event.Channel;
+import dev.perch.internal.core.event.Subject;
 import java.util.concurrent.ConcurrentHashMap;
+import dev.perch.internal.aws.ledger.LedgerReader;
+import dev.perch.internal.core.state.Head;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
+import dev.perch.internal.core.Keys;
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.people.Parties;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.stream.Stream;
+import dev.perch.internal.people.PeopleRestorer;
+import java.util.LinkedHashSet;
+import dev.perch.internal.people.Mention;
+import java.util.Queue;
 import java.util.function.IntSupplier;
+import dev.perch.internal.core.event.Ids;
+import java.util.List;
+import dev.perch.internal.people.Person;
+import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.state.Entry;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import dev.perch.internal.people.People;
+import dev.perch.internal.core.event.ProviderEvent;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.perch.internal.core.Times;
+import java.util.Set;
+import dev.perch.internal.core.provider.DescribedProvider;
 
-/**
- * All that the stack holds about one person, which is what an export gives and an erasure removes.
- *
- * @param identities the person, and then the numbers and WhatsApp ids that are theirs too
- * @param rowIds the rows that name them, beside those that their subjects' entries lead to
- * @param doubtful rows that cannot be read, and have their number without its country code
- */
-record Holdings(
-    List<Person> identities, Set<Subject> subjects, Set<String> rowIds, Set<String> doubtful) {
-  /** Whom a row names, worked out once for all who are looked for. */
-  private record Named(
-      Row row,
-      Optional<Person> person,
-      List<Person> others,
-      List<Parties.Link> links,
-      Optional<String> text) {
-    static Named in(Row row, Body body) {
-      Optional<ProviderEvent> event = row.event();
-      // A message's event is not searched whole, since it also names the sender.
-      boolean isKnown =
-          event
-              .filter(each -> each.address().isPresent() || each.channel().isPresent())
-              .isPresent();
-      return new Named(
-          row,
-          event.flatMap(ProviderEvent::address).map(Person::at),
-          event.map(Parties::others).orElse(List.of()),
-          event.map(Parties::links).orElse(List.of()),
-          isKnown ? Optional.empty() : Optional.of(body.delivery().text()));
-    }
+/** All that the stack holds about one person, which is what an export gives and an erasure removes. It is filled from several threads. */
+final class Holdings {
+  /** The person, and then the numbers and WhatsApp ids that are theirs too. */
+  final List<Person> identities;
+
+  /** The subjects that are indexed under them. */
+  final Set<Subject> subjects = ConcurrentHashMap.newKeySet();
+
+  /** The messages, payments and other subjects that name them in some other place. */
+  final Set<Subject> naming = ConcurrentHashMap.newKeySet();
+
+  /** The rows that name them, beside those that their subjects' entries lead to. */
+  final Set<String> rowIds = ConcurrentHashMap.newKeySet();
+
+  /** The entries of their receipts in groups, whose keys are hashes of their address. */
+  final Set<Entry> receipts = ConcurrentHashMap.newKeySet();
+
+  /** The keys of the ledger's items that name them. */
+  final Queue<Item> items = new ConcurrentLinkedQueue<>();
+
+  /** Rows that have their number without its country code. */
+  final Set<String> doubtful = new ConcurrentSkipListSet<>();
+
+  /** A row that has the address as the workspace's own, as every other row may. */
+  final AtomicReference<@Nullable String> asSender = new AtomicReference<>();
+
+  private final Deployment deployment;
+
+  private Holdings(Deployment deployment, List<Person> identities) {
+    this.deployment = deployment;
+    this.identities = new CopyOnWriteArrayList<>(identities);
   }
 
-  /** One for each person. A scan also reads every finished row, for those that nothing leads to. */
-  static List<Holdings> of(RowSearch search, List<Person> people, boolean scan) {
-    People.requireIn(search.deployment().settings());
-    List<Holdings> found = find(search, people.stream().map(List::of).toList(), scan);
+  /** One for each person. An address can be anywhere in a body, so this reads both tables whole. */
+  static List<Holdings> of(RowSearch search, List<Person> people) {
+    Deployment deployment = search.deployment();
+    People.requireIn(deployment.settings());
+    List<Holdings> found = find(search, people.stream().map(List::of).toList(), EventFilter.ALL);
+    search.say().accept("Reading the whole ledger");
+    deployment.ledgerTable().scan(item -> {
+      // A person's items are found by their keyed hash, and name only senders besides.
+      if (!LedgerKeys.kindOf(item).equals(Optional.of(PeopleRestorer.KIND))) {
+        Mention.Text text = Naming.in(item);
+        found.forEach(each -> each.consider(item, text));
+      }
+    });
     for (Holdings each : found) {
-      if (each.isEmpty()
-          && search.deployment().people().reader().records(each.person()).isEmpty()) {
+      if (each.isEmpty() && deployment.people().reader().records(each.person()).isEmpty()) {
         each.person().requireCountry();
       }
     }
     return found;
   }
 
-  /** The same people's, as of now. */
+  /** What is unfinished or indexed of the same people's, as of now. */
   static List<Holdings> again(RowSearch search, List<Holdings> earlier) {
-    return find(search, earlier.stream().map(Holdings::identities).toList(), false);
+    return find(search, earlier.stream().map(each -> each.identities).toList(), EventFilter.NOT_DONE);
   }
 
   Person person() {
@@ -76,7 +100,11 @@ record Holdings(
   }
 
   boolean isEmpty() {
-    return subjects.isEmpty() && rowIds.isEmpty() && doubtful.isEmpty();
+    return Stream.of(subjects, naming, rowIds, receipts, items, doubtful).allMatch(Collection::isEmpty) && asSender.get() == null;
+  }
+
+  boolean isNamedIn(Mention.Text text) {
+    return mentionIn(text, false) == Mention.SURE;
   }
 
   /** The ids of the rows that a subject's entries lead to. */
@@ -87,18 +115,23 @@ record Holdings(
         .toList();
   }
 
-  private static List<Holdings> find(RowSearch search, List<List<Person>> known, boolean scan) {
+  /** A subject and, for a payment, its charges, refunds and disputes, since they name the payer. */
+  static Set<Subject> withParts(Deployment deployment, Subject subject) {
+    Set<Subject> all = new LinkedHashSet<>(Set.of(subject));
+    if (!subject.provider().equals(Ids.BIRD)) {
+      for (Head head : deployment.ledger().reader().message(subject.messageId()).heads()) {
+        all.add(head.subject());
+        if (!head.subject().part().isEmpty()) {
+          all.add(Subject.of(subject.provider(), head.subject().part()));
+        }
+      }
+    }
+    return all;
+  }
+
+  private static List<Holdings> find(RowSearch search, List<List<Person>> known, EventFilter rows) {
     Deployment deployment = search.deployment();
-    List<Holdings> all =
-        known.stream()
-            .map(
-                people ->
-                    new Holdings(
-                        new CopyOnWriteArrayList<>(people),
-                        ConcurrentHashMap.newKeySet(),
-                        ConcurrentHashMap.newKeySet(),
-                        new ConcurrentSkipListSet<>()))
-            .toList();
+    List<Holdings> all = known.stream().map(people -> new Holdings(deployment, people)).toList();
     Traces traces = deployment.people().traces();
     for (Holdings each : all) {
       traces.aliasesOf(each.person()).forEach(each::include);
@@ -108,20 +141,20 @@ record Holdings(
     int searchedFor;
     do {
       searchedFor = identities.getAsInt();
-      // The inbox before the index, or a row that the worker finished in between would be in
-      // neither.
-      search.forEach(scan ? EventFilter.ALL : EventFilter.NOT_DONE, row -> consider(row, all));
-      all.forEach(each -> each.followIndexes(deployment));
+      // The inbox before the index, or a row that the worker finished in between would be in neither.
+      search.forEach(rows, row -> {
+        Naming naming = Naming.in(row);
+        all.forEach(each -> each.consider(naming));
+      });
+      all.forEach(Holdings::followIndexes);
     } while (identities.getAsInt() > searchedFor);
     return all;
   }
 
-  private void followIndexes(Deployment deployment) {
+  private void followIndexes() {
     Inbox inbox = deployment.inbox();
     for (Person person : identities) {
-      inbox
-          .findAll(deployment.people().traces().rowsNaming(person).distinct().toList())
-          .forEach(row -> consider(row, List.of(this)));
+      inbox.findAll(deployment.people().traces().rowsNaming(person).distinct().toList()).map(Naming::in).forEach(this::consider);
       deployment.ledger().reader().subjectsAt(person.spellings()).forEach(subjects::add);
     }
     // Stored format 1 has no links, and its bodies show them.
@@ -138,34 +171,66 @@ record Holdings(
             });
   }
 
-  private static void consider(Row row, List<Holdings> all) {
-    // Erasing an unfinished payment event for a mention of the address would lose money.
-    if (row.body() != null && Ids.isBirds(row.id())) {
-      Named named = Named.in(row, row.body());
-      all.forEach(each -> each.consider(named));
-    }
-  }
-
-  private void consider(Named named) {
-    String id = named.row().id();
+  private void consider(Naming named) {
+    Row row = named.row();
     noteLinks(named.links());
     if (isOfAnotherHolder(named.links())) {
       return;
     }
     if (named.person().filter(this::includes).isPresent()) {
-      subjects.add(Events.subjectOf(named.row()).orElseThrow());
-      rowIds.add(id);
+      subjects.add(Events.subjectOf(row).orElseThrow());
+      rowIds.add(row.id());
       return;
     }
-    Mention mention =
-        named.others().stream().anyMatch(this::includes)
-            ? Mention.SURE
-            : named.text().stream()
-                .flatMap(text -> identities.stream().map(person -> Mention.of(person, text)))
-                .reduce(Mention.NONE, Times::max);
-    if (mention != Mention.NONE) {
-      (mention == Mention.SURE ? rowIds : doubtful).add(id);
+    boolean isParty = named.others().stream().anyMatch(this::includes);
+    Mention mention = isParty ? Mention.SURE : mentionIn(named.text(), named.mayHaveAnyId());
+    if (mention == Mention.SURE) {
+      rowIds.add(row.id());
+      row.event().ifPresent(event -> noteSubjectOf(row, event, isParty));
+    } else if (isNamedIn(named.own())) {
+      asSender.set(row.id());
+    } else if (mention == Mention.DOUBTFUL && row.body() != null) {
+      doubtful.add(row.id());
     }
+  }
+
+  /** A group's message is not one member's. Nor need a described subject be one person's: it may be a repository. */
+  private void noteSubjectOf(Row row, ProviderEvent event, boolean isParty) {
+    if (Parties.isReceipt(event)) {
+      deployment.ledger().entry(row).filter(entry -> isParty).ifPresent(receipts::add);
+    } else if (deployment.providers().find(row.provider()).filter(provider -> !(provider instanceof DescribedProvider)).isPresent()) {
+      naming.add(Events.subjectOf(row).orElseThrow());
+      event.facts().partOf().forEach(id -> naming.add(Subject.of(row.provider(), id)));
+    }
+  }
+
+  private void consider(Item item, Mention.Text text) {
+    LedgerReader ledger = deployment.ledger().reader();
+    ledger.asEntry(item).filter(this::isTheirReceipt).ifPresent(receipts::add);
+    if (isNamedIn(text)) {
+      Optional<Head> head = ledger.asHead(item);
+      // One that is indexed under their number is among their subjects, unless it is another holder's.
+      if (head.map(each -> each.state().labels().address()).map(Person::at).filter(this::includes).isEmpty()) {
+        head.ifPresent(each -> naming.add(each.subject()));
+        items.add(LedgerKeys.of(item));
+      }
+    }
+  }
+
+  /** The hash is of Bird's own spelling, which for a WhatsApp id is in capitals. */
+  private boolean isTheirReceipt(Entry entry) {
+    return !entry.participant().isEmpty()
+        && identities.stream()
+            .flatMap(person -> person.spellings().stream())
+            .flatMap(spelling -> Stream.of(spelling, spelling.toUpperCase(Locale.ROOT)))
+            .anyMatch(spelling -> Keys.hash(entry.subject().messageId(), spelling).equals(entry.participant()));
+  }
+
+  private Mention mentionIn(Mention.Text text, boolean anyId) {
+    return identities.stream()
+        .filter(person -> anyId || person.isDistinctive())
+        .map(person -> Mention.of(person, text))
+        .reduce(Mention.NONE, Times::max);
   }
 
   private void noteLinks(List<Parties.Link> links) {
@@ -177,10 +242,7 @@ record Holdings(
     }
   }
 
-  /**
-   * Numbers change hands. Asked for by WhatsApp's id, a person is not whoever else has had their
-   * number.
-   */
+  /** Numbers change hands. Asked for by WhatsApp's id, a person is not whoever else has had their number. */
   private boolean isOfAnotherHolder(List<Parties.Link> links) {
     return !person().isAddress()
         && links.stream().anyMatch(link -> includes(link.number()) && !link.bsuid().is(person()));

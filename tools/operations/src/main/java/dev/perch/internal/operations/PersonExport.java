@@ -1,5 +1,6 @@
 package dev.perch.internal.operations;
 
+import java.util.HashSet;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param addresses the spellings and ids that it has them under
  * @param messages of an email with several recipients, only their part
  * @param consent every record, whether or not it decides anything
- * @param doubtfulEvents the ids of events that cannot be read, and may be theirs
+ * @param doubtfulEvents the ids of events that have their number without its country code
  */
 public record PersonExport(
     Set<String> addresses,
@@ -50,21 +51,21 @@ public record PersonExport(
     }
   }
 
-  /** A scan also reads every finished row, for those that nothing leads to. */
-  public static PersonExport of(
-      Deployment deployment, Person person, boolean scan, Consumer<String> say) {
-    Holdings found = Holdings.of(new RowSearch(deployment, say), List.of(person), scan).get(0);
+  public static PersonExport of(Deployment deployment, Person person, Consumer<String> say) {
+    Holdings found = Holdings.of(new RowSearch(deployment, say), List.of(person)).get(0);
+    Set<Subject> subjects = new HashSet<>(found.subjects);
+    found.naming.forEach(subject -> subjects.addAll(Holdings.withParts(deployment, subject)));
     List<LedgerMessage> messages =
-        found.subjects().stream()
+        subjects.stream()
             .map(Subject::messageId)
             .distinct()
             .sorted()
-            .map(id -> partOf(deployment.ledger().reader().message(id), found.subjects()))
+            .map(id -> partOf(deployment.ledger().reader().message(id), subjects))
             .filter(message -> !message.isEmpty())
             .toList();
     List<String> rowIds =
         Stream.concat(
-                found.rowIds().stream(),
+                found.rowIds.stream(),
                 messages.stream()
                     .flatMap(message -> message.timeline().stream())
                     .flatMap(entry -> entry.rowIds().stream()))
@@ -73,11 +74,12 @@ public record PersonExport(
     List<ConsentRecord> consent = deployment.people().reader().records(person);
 
     Set<String> addresses = new TreeSet<>();
-    found.identities().stream().skip(1).map(Person::address).forEach(addresses::add);
+    found.identities.stream().skip(1).map(Person::address).forEach(addresses::add);
     consent.forEach(record -> record.address().ifPresent(addresses::add));
     messages.stream()
         .flatMap(message -> message.heads().stream())
-        .flatMap(head -> Stream.ofNullable(head.state().labels().address()))
+        .filter(head -> found.subjects.contains(head.subject()))
+.flatMap(head -> Stream.ofNullable(head.state().labels().address()))
         .forEach(addresses::add);
     return new PersonExport(
         addresses,
@@ -91,7 +93,7 @@ public record PersonExport(
             .toList(),
         Decision.Shown.all(consent),
         deployment.people().tombstones().erasedAt(person).orElse(null),
-        found.doubtful());
+        found.doubtful);
   }
 
   private static LedgerMessage partOf(LedgerMessage message, Set<Subject> theirs) {

@@ -1,0 +1,73 @@
+package dev.perch.internal.operations;
+
+import dev.perch.internal.core.inbox.Row;
+import java.util.ArrayList;
+import dev.perch.internal.people.Mention;
+import dev.perch.internal.core.event.ProviderEvent;
+import dev.perch.internal.core.event.Delivery;
+import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.people.Parties;
+import dev.perch.internal.aws.table.Item;
+import java.util.Optional;
+import java.util.Set;
+import java.util.Objects;
+import java.util.List;
+import java.util.stream.Stream;
+import dev.perch.internal.people.Person;
+
+/**
+ * Whom a row names, worked out once for all who are looked for.
+ *
+ * @param person the one at the far end of its message
+ * @param text all that it stores, but for the workspace's own address
+ * @param own that address
+ */
+record Naming(Row row, Optional<Person> person, List<Person> others, List<Parties.Link> links, Mention.Text text, Mention.Text own) {
+  static Naming in(Row row) {
+    Optional<ProviderEvent> birds = row.event().filter(event -> Ids.isBirds(row.id()));
+    List<String> text = new ArrayList<>(List.of(row.id()));
+    Events.subjectOf(row).ifPresent(subject -> text.add(subject.toString()));
+    row.attempts().values().flatMap(each -> Stream.ofNullable(each.error())).forEach(text::add);
+    List<String> own = new ArrayList<>();
+    if (row.body() != null) {
+      Delivery delivery = row.body().delivery();
+      text.addAll(delivery.headers().values());
+      Set<String> ownMembers = birds.map(Parties::ownMembers).orElse(Set.of());
+      if (ownMembers.isEmpty()) {
+        text.add(delivery.text());
+      } else {
+        delivery.json().forEachEntry((name, value) -> text.add(name.equals("data") ? "" : value.toString()));
+        delivery.json().path("data").forEachEntry((name, value) -> (ownMembers.contains(name) ? own : text).add(value.toString()));
+      }
+    }
+    return new Naming(
+        row,
+        birds.flatMap(ProviderEvent::address).map(Person::at),
+        birds.map(Parties::others).orElse(List.of()),
+        birds.map(Parties::links).orElse(List.of()),
+        textOf(text),
+        textOf(own));
+  }
+
+  /** All the text of one of the ledger's items. */
+  static Mention.Text in(Item item) {
+    return textOf(textsIn(item).toList());
+  }
+
+  /** Whether an id such as Apple's may be in it. Bird's other events have their person in a known place. */
+  boolean mayHaveAnyId() {
+    return Ids.isBirds(row.id()) && person.isEmpty() && row.event().flatMap(ProviderEvent::channel).isEmpty();
+  }
+
+  private static Stream<String> textsIn(Item item) {
+    return item.names().stream()
+        .flatMap(name -> Stream.concat(
+            Stream.concat(Stream.of(name, item.textOrNull(name)), item.texts(name).stream()).filter(Objects::nonNull),
+            Stream.concat(item.child(name).stream(), item.children(name)).flatMap(Naming::textsIn)));
+  }
+
+  /** Set apart so that two numbers do not read as one. */
+  private static Mention.Text textOf(List<String> parts) {
+    return new Mention.Text(String.join("\"\n\"", parts));
+  }
+}
