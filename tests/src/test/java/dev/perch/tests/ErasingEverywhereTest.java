@@ -1,29 +1,30 @@
 package dev.perch.tests;
 
-import dev.perch.api.DoNotRetryException;
-import dev.perch.internal.core.Json;
-import dev.perch.internal.core.bird.Bird;
-import java.util.stream.Stream;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.function.Supplier;
-import java.time.Duration;
-import dev.perch.internal.simulator.StripeSimulator;
-import dev.perch.internal.core.event.Ids;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import dev.perch.internal.core.inbox.Status;
-import java.nio.charset.StandardCharsets;
-import java.io.IOException;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.file.Files;
-import java.util.Queue;
-import org.junit.jupiter.api.AutoClose;
-import dev.perch.internal.core.Keys;
-import dev.perch.internal.config.Config;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.perch.api.DoNotRetryException;
+import dev.perch.internal.config.Config;
+import dev.perch.internal.core.Json;
+import dev.perch.internal.core.Keys;
+import dev.perch.internal.core.bird.Bird;
+import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.simulator.StripeSimulator;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** An erasure by address, of what no index of addresses leads to. */
 class ErasingEverywhereTest {
@@ -54,7 +55,8 @@ class ErasingEverywhereTest {
   }
 
   private void fromDesk(String id, Instant at, String members) {
-    String body = "{'type':'ticket.noted','timestamp':'%s',%s}".formatted(at, members).replace('\'', '"');
+    String body =
+        "{'type':'ticket.noted','timestamp':'%s',%s}".formatted(at, members).replace('\'', '"');
     assertThat(Rig.post(rig.routeOf("desk"), id, body, rig.clock.instant())).isEqualTo(204);
   }
 
@@ -75,7 +77,11 @@ class ErasingEverywhereTest {
     String payment = pay();
     rig.deliver(Duration.ZERO, "mail", "email.accepted", "'recipient':'" + PAYER + "'");
     rig.deliver(Duration.ZERO, "sms", "sms.accepted", "'metadata':{'invoice':'Payer@example.com'}");
-    rig.deliver(Duration.ZERO, "bystander", "sms.accepted", "'metadata':{'invoice':'taxpayer@example.com'}");
+    rig.deliver(
+        Duration.ZERO,
+        "bystander",
+        "sms.accepted",
+        "'metadata':{'invoice':'taxpayer@example.com'}");
     fromDesk("hers", "'ticket':'shared','text':'From <PAYER\\u0040example.com>'");
     fromDesk("his", "'ticket':'shared','text':'From ben@example.com'");
     fromDesk("expired", "'ticket':'old','reference':'" + PAYER + "'");
@@ -93,17 +99,21 @@ class ErasingEverywhereTest {
         .anyMatch(id -> id.startsWith("stripe::"));
     assertThat(Json.texts(export, "addresses")).containsExactly(PAYER);
     assertThat(erased.code()).as(erased.out() + erased.err()).isZero();
-    assertThat(rig.everythingStored().replace("taxpayer@", "")).doesNotContainIgnoringCase("payer@").doesNotContain("PAYER\\", "o-1");
+    assertThat(rig.everythingStored().lines())
+        .filteredOn(item -> item.matches("(?i).*(\\bpayer[@\\\\]|\\bo-1\\b).*"))
+        .isEmpty();
     assertThat(rig.message(Ids.of("stripe", payment)).payment()).isPresent();
     rig.succeeds("rebuild");
-    assertThat(Stream.of("desk::his", "bystander/sms.accepted").map(rig::row)).allMatch(row -> row.body() != null);
+    assertThat(Stream.of("desk::his", "bystander/sms.accepted").map(rig::row))
+        .allMatch(row -> row.body() != null);
   }
 
   @Test
   void a_dead_event_loses_its_body_and_its_handlers_error_and_is_named() {
-    rig.witness.behave(event -> {
-      throw new DoNotRetryException("no customer " + ANA);
-    });
+    rig.witness.behave(
+        event -> {
+          throw new DoNotRetryException("no customer " + ANA);
+        });
     rig.deliver("mail", "email.accepted");
     fromDesk("dead", "'ticket':'t','by':'" + ANA + "'");
     fromDesk("quoted", "'ticket':'u'");
@@ -120,11 +130,12 @@ class ErasingEverywhereTest {
   @Test
   void a_payment_that_handlers_are_owed_is_left_whole_until_they_have_had_it() throws IOException {
     Queue<String> credited = new ConcurrentLinkedQueue<>();
-    rig.witness.behave(event -> {
-      if (event.type().equals("payment_intent.succeeded")) {
-        credited.add(event.state().reference().orElse("nobody"));
-      }
-    });
+    rig.witness.behave(
+        event -> {
+          if (event.type().equals("payment_intent.succeeded")) {
+            credited.add(event.state().reference().orElse("nobody"));
+          }
+        });
     pay();
 
     Ran early = erase(PAYER);
@@ -164,27 +175,44 @@ class ErasingEverywhereTest {
     assertThat(erase(NUMBER).code()).isZero();
     rig.clock.advance(Duration.ofHours(1));
     rig.deliver(Duration.ZERO, "group", "whatsapp.read", member.formatted(NUMBER));
-    rig.post("other", Payloads.at(rig.clock.instant(), "group", "whatsapp.read", member.formatted("+15550100078")));
+    rig.post(
+        "other",
+        Payloads.at(
+            rig.clock.instant(), "group", "whatsapp.read", member.formatted("+15550100078")));
     rig.settle();
 
-    assertThat(rig.everythingStored()).doesNotContain(NUMBER, Keys.hash("group", NUMBER), key).contains("+15550100078");
+    assertThat(rig.everythingStored())
+        .doesNotContain(NUMBER, Keys.hash("group", NUMBER), key)
+        .contains("+15550100078");
   }
 
   @Test
   void a_number_goes_from_tags_and_day_totals_and_an_apple_id_from_its_messages() {
     rig.functions.sweep();
-    rig.deliver(Duration.ofDays(1), "m", "sms.accepted", "'tags':[{'name':'flow','value':'receipt'},{'name':'user','value':'15550100077'}]");
-    rig.post("apple", Bird.envelope("amb.received", rig.clock.instant(), Map.of("message", Map.of("id", "amb_1", "from", "OpaqueAna"))));
+    rig.deliver(
+        Duration.ofDays(1),
+        "m",
+        "sms.accepted",
+        "'tags':[{'name':'flow','value':'receipt'},{'name':'user','value':'15550100077'}]");
+    rig.post(
+        "apple",
+        Bird.envelope(
+            "amb.received",
+            rig.clock.instant(),
+            Map.of("message", Map.of("id", "amb_1", "from", "OpaqueAna"))));
     rig.drain();
     for (int i = 0; i < 2; i++) {
       rig.functions.sweep();
       rig.clock.advance(Duration.ofMinutes(6));
     }
-    assertThat(rig.everythingStored().lines().filter(item -> item.contains("perch#totals"))).anyMatch(item -> item.contains("15550100077"));
+    assertThat(rig.everythingStored().lines().filter(item -> item.contains("perch#totals")))
+        .anyMatch(item -> item.contains("15550100077"));
 
     rig.succeeds("erase", "--to", NUMBER, "--to", "OpaqueAna", "--yes");
 
-    assertThat(rig.everythingStored()).doesNotContain("15550100077", "OpaqueAna").contains("receipt");
+    assertThat(rig.everythingStored())
+        .doesNotContain("15550100077", "OpaqueAna")
+        .contains("receipt");
   }
 
   @Test
@@ -193,7 +221,8 @@ class ErasingEverywhereTest {
     fromDesk("national", "'ticket':'t','phone':'(555) 010-0077'");
     rig.drain();
 
-    assertThat(Stream.of("+15550100001", "receipt", NUMBER).map(this::erase)).allMatch(ran -> ran.code() == 1);
+    assertThat(Stream.of("+15550100001", "receipt", NUMBER).map(this::erase))
+        .allMatch(ran -> ran.code() == 1);
 
     assertThat(rig.deployment.inbox().scan()).hasSize(3).allMatch(row -> row.body() != null);
   }

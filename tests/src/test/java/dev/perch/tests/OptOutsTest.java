@@ -7,6 +7,8 @@ import static org.assertj.core.api.InstanceOfAssertFactories.INTEGER;
 import dev.perch.api.Consent;
 import dev.perch.api.client.PerchClient;
 import dev.perch.internal.aws.Aws;
+import dev.perch.internal.aws.ledger.LedgerKeys;
+import dev.perch.internal.aws.table.Expression;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.bird.BirdAccount;
 import dev.perch.internal.config.Config;
@@ -21,6 +23,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -388,5 +391,24 @@ class OptOutsTest extends Incidents {
 
     rig.deployment.platform().secret("PersonKeyArn").write("rotated");
     assertThat(rig.perch("consent", TO).err()).contains("Put its earlier value back");
+  }
+
+  @Test
+  void a_damaged_record_in_the_ledger_is_drift_and_its_walk_goes_on() {
+    List<String> old = optOuts.history("sms", 3);
+    walk();
+    Table ledger = rig.deployment.ledgerTable();
+    ledger
+        .scan()
+        .filter(item -> item.text("sk").endsWith(old.get(1)))
+        .forEach(
+            item ->
+                ledger.update(LedgerKeys.of(item), new Expression().remove(Set.of("standing"))));
+    optOuts.remove(old.get(0));
+
+    walk();
+
+    assertThat(drift()).extracting(DriftView::messageId).containsExactly(old.get(1));
+    assertThat(decision("+15552000000")).isEqualTo("no_record");
   }
 }

@@ -150,15 +150,7 @@ class PeopleTest {
         .contains("Would erase 3 events of 2 messages");
     assertThat(rig.everythingStored()).isEqualTo(before);
     Ran ran =
-        rig.perch(
-            "erase",
-            "--to",
-            TO,
-            "--to",
-            "nobody@example.com",
-            "--to-file",
-            file,
-            "--yes");
+        rig.perch("erase", "--to", TO, "--to", "nobody@example.com", "--to-file", file, "--yes");
 
     assertThat(ran.code()).isEqualTo(1);
     assertThat(ran.out())

@@ -1,15 +1,16 @@
 package dev.perch.tests;
 
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.perch.api.client.PerchClient;
-import java.util.List;
-import org.junit.jupiter.api.AutoClose;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.io.IOException;
 import dev.perch.internal.aws.Aws;
 import dev.perch.internal.local.LocalStack;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A stack that was connected before the old one's person key was copied in. */
 class ReplacementStackTest {
@@ -25,11 +26,18 @@ class ReplacementStackTest {
   }
 
   private static void revoke(Rig stack, String number) {
-    stack.deliver(Duration.ZERO, "p" + number.substring(1), "preference.revoked", "'handle':'" + number + "'");
+    stack.deliver(
+        Duration.ZERO,
+        "p" + number.substring(1),
+        "preference.revoked",
+        "'handle':'" + number + "'");
   }
 
   private void copyKey() {
-    rig.deployment.platform().secret("PersonKeyArn").write(old.deployment.platform().secret("PersonKeyArn").read());
+    rig.deployment
+        .platform()
+        .secret("PersonKeyArn")
+        .write(old.deployment.platform().secret("PersonKeyArn").read());
   }
 
   private Ran restore() {
@@ -43,7 +51,9 @@ class ReplacementStackTest {
   @Test
   void warm_workers_and_clients_lose_no_opt_out_before_during_or_after_the_change() {
     Aws aws = rig.stack.endpoints().aws();
-    PerchClient client = PerchClient.create(rig.stack.settings().text("LedgerTable"), aws.dynamoDb(), aws.secretsManager());
+    PerchClient client =
+        PerchClient.create(
+            rig.stack.settings().text("LedgerTable"), aws.dynamoDb(), aws.secretsManager());
     revoke(rig, "+15550100002");
     rig.drain();
     assertThat(client.consent("+15550100002").decision()).isEqualTo("denied");
@@ -58,8 +68,17 @@ class ReplacementStackTest {
     rig.drain();
 
     assertThat(List.of("+15550100001", "+15550100002", "+15550100003", "+15550100004"))
-        .allSatisfy(number -> assertThat(List.of(decision(number), client.consent(number).decision())).as(number).containsOnly("denied"));
-    assertThat(rig.deployment.ledgerTable().scan().filter(item -> item.text("sk").startsWith("record#"))).hasSize(4);
+        .allSatisfy(
+            number ->
+                assertThat(List.of(decision(number), client.consent(number).decision()))
+                    .as(number)
+                    .containsOnly("denied"));
+    assertThat(
+            rig.deployment
+                .ledgerTable()
+                .scan()
+                .filter(item -> item.text("sk").startsWith("record#")))
+        .hasSize(4);
   }
 
   @Test
@@ -74,13 +93,16 @@ class ReplacementStackTest {
 
   private void copyKeyJustBeforeTheWorkersWrite() {
     AtomicBoolean done = new AtomicBoolean();
-    rig.intercept(LocalStack.WORKER, call -> {
-      if (call.body().at("/Item/sk/S").asText().startsWith("record#") && !done.getAndSet(true)) {
-        copyKey();
-        assertThat(restore().code()).isZero();
-      }
-      return call.send();
-    });
+    rig.intercept(
+        LocalStack.WORKER,
+        call -> {
+          if (call.body().at("/Item/sk/S").asText().startsWith("record#")
+              && !done.getAndSet(true)) {
+            copyKey();
+            assertThat(restore().code()).isZero();
+          }
+          return call.send();
+        });
   }
 
   @Test

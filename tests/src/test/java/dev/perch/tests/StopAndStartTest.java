@@ -1,22 +1,22 @@
 package dev.perch.tests;
 
-import dev.perch.internal.storm.Witness;
-import dev.perch.internal.simulator.OptOuts;
-import dev.perch.internal.aws.Aws;
-import java.time.Duration;
-import java.net.http.HttpResponse;
-import dev.perch.internal.reader.ReadApi;
-import org.junit.jupiter.api.Test;
-import dev.perch.api.client.PerchClient;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.io.IOException;
-import dev.perch.internal.local.LocalStack;
-import dev.perch.internal.console.view.Links;
-import dev.perch.internal.console.ConsoleServer;
-import java.net.http.HttpRequest;
-import dev.perch.api.Event;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.perch.api.Event;
+import dev.perch.api.client.PerchClient;
+import dev.perch.internal.aws.Aws;
+import dev.perch.internal.console.ConsoleServer;
+import dev.perch.internal.console.view.Links;
+import dev.perch.internal.reader.ReadApi;
+import dev.perch.internal.simulator.OptOuts;
+import dev.perch.internal.storm.Witness;
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
 
 /** One person's opt-outs, as they come and go: what is answered meanwhile, and where a CRM ends. */
 class StopAndStartTest extends Incidents {
@@ -58,7 +58,8 @@ class StopAndStartTest extends Incidents {
 
     after(hours(25));
 
-    assertThat(rig.witness.handled(first)).extracting(Witness.Handled::type, Witness.Handled::late)
+    assertThat(rig.witness.handled(first))
+        .extracting(Witness.Handled::type, Witness.Handled::late)
         .containsExactly(tuple("sms_suppression.created", false), tuple(ENDED, true));
     assertThat(subscribed).isFalse();
 
@@ -70,14 +71,18 @@ class StopAndStartTest extends Incidents {
 
   @Test
   void a_stop_waits_for_an_opt_in_that_is_with_the_handler() {
-    rig.witness.behave(event -> {
-      if (event.type().equals("preference.granted")) {
-        rig.deliver("stop", "sms_suppression.created");
-        rig.work("stop/sms_suppression.created");
-      }
-      applyToCrm(event);
-    });
-    rig.post("grant", Payloads.at(rig.clock.instant(), "p", "preference.revoked", "'channel':'sms'").replace("revoked", "granted"));
+    rig.witness.behave(
+        event -> {
+          if (event.type().equals("preference.granted")) {
+            rig.deliver("stop", "sms_suppression.created");
+            rig.work("stop/sms_suppression.created");
+          }
+          applyToCrm(event);
+        });
+    rig.post(
+        "grant",
+        Payloads.at(rig.clock.instant(), "p", "preference.revoked", "'channel':'sms'")
+            .replace("revoked", "granted"));
 
     rig.settle();
 
@@ -91,7 +96,9 @@ class StopAndStartTest extends Incidents {
     after(Duration.ofMinutes(1));
     assertThat(decision()).isEqualTo("granted");
     Aws aws = rig.stack.endpoints().aws();
-    PerchClient client = PerchClient.create(rig.stack.settings().text("LedgerTable"), aws.dynamoDb(), aws.secretsManager());
+    PerchClient client =
+        PerchClient.create(
+            rig.stack.settings().text("LedgerTable"), aws.dynamoDb(), aws.secretsManager());
     rig.stack.servePages(new ConsoleServer(rig.deployment, "--local=/data"));
 
     String stop = stop();
@@ -100,9 +107,20 @@ class StopAndStartTest extends Incidents {
     assertThat(rig.witness.types(stop)).isEmpty();
     assertThat(decision()).isEqualTo("denied");
     assertThat(client.consent(TO).decision()).isEqualTo("denied");
-    assertThat(client.consent(TO, "sms", null, OptOuts.SENDERS.get(1)).decision()).isEqualTo("granted");
-    assertThat(ReadApi.of(rig.platformOf("ReaderFunction")).answer("GET", "/api/consent", "address=%2B" + TO.substring(1)).body()).contains("denied", stop);
-    assertThat(Rig.HTTP.send(HttpRequest.newBuilder(rig.stack.url().resolve(Links.search(TO))).build(), HttpResponse.BodyHandlers.ofString()).body()).contains(stop);
+    assertThat(client.consent(TO, "sms", null, OptOuts.SENDERS.get(1)).decision())
+        .isEqualTo("granted");
+    assertThat(
+            ReadApi.of(rig.platformOf("ReaderFunction"))
+                .answer("GET", "/api/consent", "address=%2B" + TO.substring(1))
+                .body())
+        .contains("denied", stop);
+    assertThat(
+            Rig.HTTP
+                .send(
+                    HttpRequest.newBuilder(rig.stack.url().resolve(Links.search(TO))).build(),
+                    HttpResponse.BodyHandlers.ofString())
+                .body())
+        .contains(stop);
 
     rig.settle();
     bird.deliverNow(bird.facts(stop).get(0));

@@ -1,13 +1,7 @@
 package dev.perch.internal.reconciler;
 
-import java.util.Set;
-import dev.perch.internal.people.Replies;
-import java.util.HashMap;
-import dev.perch.internal.people.ConsentLedger;
-import java.util.HashSet;
-import java.time.Clock;
-import static java.util.Objects.requireNonNull;
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.perch.internal.aws.Settings;
@@ -18,12 +12,18 @@ import dev.perch.internal.bird.Pace;
 import dev.perch.internal.core.consent.ConsentList;
 import dev.perch.internal.people.ConsentChecks;
 import dev.perch.internal.people.ConsentChecks.Checked;
+import dev.perch.internal.people.ConsentLedger;
+import dev.perch.internal.people.Replies;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -55,8 +55,9 @@ final class ConsentCheck {
   }
 
   /**
-   * Looks at each list's newest records and at those of people who have replied, and then goes on with the walks that are due, until a
-   * time. These have an alarm of their own, so a failure is only a note.
+   * Looks at each list's newest records and at those of people who have replied, and then goes on
+   * with the walks that are due, until a time. These have an alarm of their own, so a failure is
+   * only a note.
    */
   void asDue(Instant until) {
     Map<ConsentWalk, Supplier<WalkNotes>> due = new LinkedHashMap<>();
@@ -90,18 +91,31 @@ final class ConsentCheck {
     Replies replies = new Replies(repairer.ledger(), clock);
     Set<ConsentWalk> failed = new HashSet<>();
     Map<String, Boolean> read = new HashMap<>();
-    replies.all().takeWhile(reply -> !clock.instant().isAfter(until)).forEach(reply -> {
-      if (read.computeIfAbsent(reply.hash(), hash -> readAgain(replies.blocksOf(reply), lists, failed)) && !run.scope().dryRun()) {
-        replies.checked(reply, now);
-      }
-    });
+    replies
+        .all()
+        .takeWhile(reply -> !clock.instant().isAfter(until))
+        .forEach(
+            reply -> {
+              if (read.computeIfAbsent(
+                      reply.hash(), hash -> readAgain(replies.blocksOf(reply), lists, failed))
+                  && !run.scope().dryRun()) {
+                replies.checked(reply, now);
+              }
+            });
   }
 
   /** Returns whether all were read. A list that fails is left alone for the rest of the run. */
-  private boolean readAgain(Map<ConsentList, List<ConsentLedger.Located>> blocks, List<ConsentWalk> lists, Set<ConsentWalk> failed) {
-    List<ConsentWalk> theirs = lists.stream().filter(walk -> blocks.containsKey(walk.list())).toList();
+  private boolean readAgain(
+      Map<ConsentList, List<ConsentLedger.Located>> blocks,
+      List<ConsentWalk> lists,
+      Set<ConsentWalk> failed) {
+    List<ConsentWalk> theirs =
+        lists.stream().filter(walk -> blocks.containsKey(walk.list())).toList();
     for (ConsentWalk walk : theirs) {
-      Runnable step = () -> requireNonNull(blocks.get(walk.list())).forEach(where -> walk.checkForEnd(where, Instant.MAX));
+      Runnable step =
+          () ->
+              requireNonNull(blocks.get(walk.list()))
+                  .forEach(where -> walk.checkForEnd(where, Instant.MAX));
       if (!failed.contains(walk) && !attempt(walk, run.report().notes, step)) {
         failed.add(walk);
       }
@@ -141,17 +155,19 @@ final class ConsentCheck {
     try {
       step.run();
       return true;
-    } catch (BirdException | IllegalArgumentException e) {
+    } catch (Pace.OutOfTimeException endsTheRun) {
+      throw endsTheRun;
+    } catch (RuntimeException e) {
       boolean isClosed =
           e instanceof BirdException refusal
               && (refusal.status() == 403 || refusal.status() == 404);
       String problem =
-          e.getMessage()
+          Report.why(e)
               + (isClosed ? " If you do not use that list, leave it out of ConsentLists." : "");
       problems.add("The list of " + walk.list().noun() + " was not checked to its end. " + problem);
       Checked was = walk.checked();
       walk.note(new Checked(false, was.firstAt(), was.completeAt(), problem));
- return false;
+      return false;
     }
   }
 

@@ -13,12 +13,14 @@ import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.OwnTypes;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.people.ConsentLedger;
+import dev.perch.internal.people.PersonKeys;
 import dev.perch.internal.reconciler.Report.Count;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /**
  * Brings the consent ledger into line with what Bird lists, and feeds what handlers have missed
@@ -38,11 +40,18 @@ record ConsentRepairer(Repairs repairs, ConsentLedger ledger, Subscription subsc
   int compare(ConsentList list, List<JsonNode> rows, Instant importBefore) {
     Run run = repairs.run();
     List<ConsentRecord> listed = rows.stream().flatMap(row -> read(list, row).stream()).toList();
-    Map<String, ConsentRecord> stored = ledger.find(listed);
+    Function<ConsentRecord, Optional<ConsentRecord>> stored = ledger.find(listed);
     List<ConsentRecord> changed = new ArrayList<>();
     int news = 0;
     for (ConsentRecord each : listed) {
-      ConsentRecord known = stored.get(each.id());
+      ConsentRecord known;
+      try {
+        known = stored.apply(each).orElse(null);
+      } catch (RuntimeException damaged) {
+        noteDamaged(each.id(), damaged);
+        continue;
+      }
+      repairs.doubts().settle(each.id());
       ConsentRecord arrived =
           known == null ? each : known.relisted(each, repairs.clock().instant());
       ConsentRecord merged = known == null ? arrived : known.merge(arrived);
@@ -79,6 +88,14 @@ record ConsentRepairer(Repairs repairs, ConsentLedger ledger, Subscription subsc
     if (!repairs.run().scope().dryRun()) {
       ledger.merge(where, gone);
     }
+  }
+
+  /** One damaged record stops no walk. A failure that would befall every record is thrown on. */
+  void noteDamaged(String id, RuntimeException failure) {
+    if (failure instanceof SdkException || failure instanceof PersonKeys.WrongKeyException) {
+      throw failure;
+    }
+    repairs.make(id, List.of("the ledger's record cannot be read"), List.of(), false);
   }
 
   private Optional<ConsentRecord> read(ConsentList list, JsonNode row) {

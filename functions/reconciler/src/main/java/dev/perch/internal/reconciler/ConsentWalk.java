@@ -1,7 +1,5 @@
 package dev.perch.internal.reconciler;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.bird.BirdException;
@@ -137,14 +135,24 @@ final class ConsentWalk {
   private int compare(List<JsonNode> rows) {
     // The clock's own millisecond belongs to history.
     Instant firstAt = checked.firstAt();
-    Instant importBefore = checked.completeAt() == null && firstAt != null ? firstAt.plusMillis(1) : Instant.MIN;
+    Instant importBefore =
+        checked.completeAt() == null && firstAt != null ? firstAt.plusMillis(1) : Instant.MIN;
     return repairer.compare(
         list, rows.stream().filter(ConsentRepairer::isInForce).toList(), importBefore);
   }
 
-  /** Reads a record by its id, unless it has changed since a time. A list is no snapshot, and may lag, so its silence is only a reason to ask. */
+  /**
+   * Reads a record by its id, unless it has changed since a time. A list is no snapshot, and may
+   * lag, so its silence is only a reason to ask.
+   */
   void checkForEnd(ConsentLedger.Located where, Instant since) {
-    ConsentRecord known = repairer.ledger().get(where).orElse(null);
+    ConsentRecord known;
+    try {
+      known = repairer.ledger().get(where).orElse(null);
+    } catch (RuntimeException damaged) {
+      repairer.noteDamaged(where.id(), damaged);
+      return;
+    }
     if (known == null || !known.isInForce() || known.latest().at().isAfter(since)) {
       return;
     }

@@ -1,6 +1,5 @@
 package dev.perch.internal.worker;
 
-import java.util.function.Predicate;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -31,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -65,7 +65,7 @@ public final class Counter {
     this.screen = screen;
     telemetry = platform.telemetry();
     clock = platform.clock();
- turns = new ConsentTurns(people.reader(), inbox, ledger, platform.queue(), clock);
+    turns = new ConsentTurns(people.reader(), inbox, ledger, platform.queue(), clock);
   }
 
   /** One that knows no handler, and starts no deadline. */

@@ -1,23 +1,28 @@
 package dev.perch.internal.people;
 
-import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import dev.perch.internal.core.event.Addresses;
-import java.util.function.Function;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Addresses as people list them: in lines, in a spreadsheet's cells, or as an email's To has them. */
+/**
+ * Addresses as people list them: in lines, in a spreadsheet's cells, or as an email's To has them.
+ */
 public final class AddressList {
   /** Not CSV, since in {@code "Diaz, Ana" <ana@example.com>} a cell goes on after its quotes. */
   private static final Pattern CELL = Pattern.compile("(?:\"[^\"]*+\"|\\([^()]*+\\)|[^,;\\t])++");
 
   private static final Pattern QUOTED = Pattern.compile("\"((?:[^\"]|\"\")*+)\"");
-  private static final Pattern ADDRESS = Pattern.compile("[^\\s\\h<>()\",;:/|@]*+@[^\\s\\h<>()\",;:/|@]++|\\+?\\d(?:[\\h().\\p{Pd}]{0,2}\\d){6,}");
+  private static final Pattern ADDRESS =
+      Pattern.compile(
+          "[^\\s\\h<>()\",;:/|@]*+@[^\\s\\h<>()\",;:/|@]++|\\+?\\d(?:[\\h().\\p{Pd}]{0,2}\\d){6,}");
   private static final Pattern SPREADSHEET_NUMBER = Pattern.compile("(?i)\\d([.,]\\d+)?E\\+\\d+");
   private static final Pattern HEADING =
-      Pattern.compile("(?i)(e-?mail|phone|mobile|number|address|recipient|to)(e?s)?([ _](address|number)(e?s)?)?:?");
+      Pattern.compile(
+          "(?i)(e-?mail|phone|mobile|number|address|recipient|to)(e?s)?([ _](address|number)(e?s)?)?:?");
 
   private AddressList() {}
 
@@ -33,9 +38,13 @@ public final class AddressList {
     for (int n = 0; n < lines.size(); n++) {
       try {
         if (SPREADSHEET_NUMBER.matcher(lines.get(n)).find() && !lines.get(n).contains("@")) {
-          throw new IllegalArgumentException("A spreadsheet has rounded a number. Format the column as text, and enter it again.");
+          throw new IllegalArgumentException(
+              "A spreadsheet has rounded a number. Format the column as text, and enter it again.");
         }
-        cells(lines.get(n)).filter(cell -> !HEADING.matcher(cell).matches()).map(cell -> person(cell, typed)).forEach(people::add);
+        cells(lines.get(n))
+            .filter(cell -> !HEADING.matcher(cell).matches())
+            .map(cell -> person(cell, typed))
+            .forEach(people::add);
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException("line " + (n + 1) + ": " + e.getMessage(), e);
       }
@@ -45,23 +54,31 @@ public final class AddressList {
 
   /** The parts of a line that commas, semicolons or tabs set apart, without their quotes. */
   private static Stream<String> cells(String line) {
-    return CELL.matcher(line).results()
+    return CELL.matcher(line)
+        .results()
         .map(cell -> cell.group().replace('\u00a0', ' ').strip())
-        .flatMap(cell -> {
-          Matcher quoted = QUOTED.matcher(cell);
-          if (!quoted.matches()) {
-            // A spreadsheet's mark of text.
-            return Stream.of(cell.replaceFirst("^'(?=[+\\d])", ""));
-          }
-          String inside = quoted.group(1).replace("\"\"", "\"").strip();
-          return hasSeveral(inside) ? cells(inside) : Stream.of(inside);
-        })
+        .flatMap(
+            cell -> {
+              Matcher quoted = QUOTED.matcher(cell);
+              if (!quoted.matches()) {
+                // A spreadsheet's mark of text.
+                return Stream.of(cell.replaceFirst("^'(?=[+\\d])", ""));
+              }
+              String inside = quoted.group(1).replace("\"\"", "\"").strip();
+              return hasSeveral(inside) ? cells(inside) : Stream.of(inside);
+            })
         .filter(cell -> !cell.isEmpty());
   }
 
   /** A name before an address is passed over, and so would be another address in its place. */
   static boolean hasSeveral(String text) {
-    return ADDRESS.matcher(text).results().map(found -> Addresses.normalise(found.group())).distinct().count() > 1
+    return ADDRESS
+                .matcher(text)
+                .results()
+                .map(found -> Addresses.normalise(found.group()))
+                .distinct()
+                .count()
+            > 1
         || text.indexOf('<') != text.lastIndexOf('<');
   }
 
@@ -70,8 +87,13 @@ public final class AddressList {
       throw new IllegalArgumentException("It is not text in UTF-8. Save the file as UTF-8.");
     }
     Person person = typed.apply(cell);
-    if (!person.isDistinctive() || person.address().startsWith("=") || person.address().chars().filter(c -> c == '"').count() % 2 == 1) {
-      throw new IllegalArgumentException("'" + cell + "' is not an email address or a phone number. Leave only those in the file.");
+    if (!person.isDistinctive()
+        || person.address().startsWith("=")
+        || person.address().chars().filter(c -> c == '"').count() % 2 == 1) {
+      throw new IllegalArgumentException(
+          "'"
+              + cell
+              + "' is not an email address or a phone number. Leave only those in the file.");
     }
     return person;
   }

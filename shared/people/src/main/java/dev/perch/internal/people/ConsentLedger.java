@@ -1,23 +1,24 @@
 package dev.perch.internal.people;
 
-import dev.perch.internal.aws.ledger.UnseenConsent;
-import dev.perch.internal.core.inbox.Row;
-import dev.perch.internal.core.consent.Statements;
-import dev.perch.internal.aws.ledger.ConsentFormat;
 import static java.util.stream.Collectors.toMap;
 
 import dev.perch.internal.aws.SideBySide;
+import dev.perch.internal.aws.ledger.ConsentFormat;
 import dev.perch.internal.aws.ledger.LedgerKeys;
+import dev.perch.internal.aws.ledger.UnseenConsent;
 import dev.perch.internal.aws.table.Expression;
 import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.consent.ConsentList;
 import dev.perch.internal.core.consent.ConsentRecord;
+import dev.perch.internal.core.consent.Statements;
+import dev.perch.internal.core.inbox.Row;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -43,11 +44,13 @@ public record ConsentLedger(Table ledger, PersonKeys keys, Tombstones tombstones
     }
   }
 
-  /** What is stored of some records that have addresses, by id. */
-  public Map<String, ConsentRecord> find(Collection<ConsentRecord> records) {
-    return stored(records).values().stream()
-        .map(ConsentFormat::read)
-        .collect(toMap(ConsentRecord::id, record -> record, ConsentRecord::merge));
+  /**
+   * Fetches what is stored of some records that have addresses. Each is read when it is asked for,
+   * so that a damaged one fails alone.
+   */
+  public Function<ConsentRecord, Optional<ConsentRecord>> find(Collection<ConsentRecord> records) {
+    Map<Located, Item> stored = stored(records);
+    return record -> Optional.ofNullable(stored.get(locate(record))).map(ConsentFormat::read);
   }
 
   public Optional<ConsentRecord> get(Located where) {

@@ -1,21 +1,25 @@
 package dev.perch.internal.people;
 
-import java.util.ArrayList;
-import dev.perch.internal.aws.ledger.UnseenConsent;
-import java.util.Optional;
-import dev.perch.internal.aws.ledger.ConsentFormat;
-import java.time.Instant;
 import static java.util.stream.Collectors.toMap;
+
+import dev.perch.internal.aws.ledger.ConsentFormat;
+import dev.perch.internal.aws.ledger.UnseenConsent;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.consent.ConsentRecord;
 import dev.perch.internal.core.consent.Decision;
 import dev.perch.internal.core.consent.Question;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Says whether a person has opted out. It only queries. */
 public record ConsentReader(Table ledger, PersonKeys keys) {
-  /** All of a person's records, and those under the identities that they are linked to, with what the worker has yet to see. */
+  /**
+   * All of a person's records, and those under the identities that they are linked to, with what
+   * the worker has yet to see.
+   */
   public List<ConsentRecord> records(Person person) {
     var unused = keys.confirm();
     // The unseen first, or one that the worker recorded in between would be in neither.
@@ -27,7 +31,10 @@ public record ConsentReader(Table ledger, PersonKeys keys) {
         .flatMap(dossier -> dossier.under(ConsentFormat.PREFIX))
         .map(ConsentFormat::read)
         .forEach(found::add);
-    return List.copyOf(found.stream().collect(toMap(ConsentFormat::sortKey, record -> record, ConsentRecord::merge)).values());
+    return List.copyOf(
+        found.stream()
+            .collect(toMap(ConsentFormat::sortKey, record -> record, ConsentRecord::merge))
+            .values());
   }
 
   public Decision decide(Person person, Question question) {
@@ -35,11 +42,7 @@ public record ConsentReader(Table ledger, PersonKeys keys) {
     if (records.isEmpty()) {
       person.requireCountry();
     }
-    return Decision.of(
-        question,
-        records,
-        Person::isSameSender,
-        checkedAt(question));
+    return Decision.of(question, records, Person::isSameSender, checkedAt(question));
   }
 
   /** When the last complete walk of a question's lists began. */

@@ -36,7 +36,8 @@ public record Intake(Table table, Ledger ledger, Inbox inbox, People people, Pla
 
   /** Goes on for about this long, and returns whether it is done. Two at once do no harm. */
   public boolean advance(ConsentChecks known, Instant now, Duration time) {
-    PersonKeys.takeOver(table, platform.settings().text(People.KEY_ARN), platform.aws().secretsManager());
+    PersonKeys.takeOver(
+        table, platform.settings().text(People.KEY_ARN), platform.aws().secretsManager());
     if (known.takenIn()) {
       return true;
     }

@@ -1,13 +1,13 @@
 package dev.perch.internal.people;
 
-import java.util.Set;
-import dev.perch.internal.core.event.Ids;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.event.Addresses;
+import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.ProviderEvent;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Whom an event of Bird's names, beyond the one address that its subject is indexed under. */
@@ -57,7 +57,8 @@ public final class Parties {
       return Set.of();
     }
     boolean isInbound =
-        event.type().endsWith("received") || event.type().endsWith(".reacted")
+        event.type().endsWith("received")
+            || event.type().endsWith(".reacted")
             || Json.text(event.data(), "direction").filter("inbound"::equals).isPresent();
     // An email that came to several addresses does not say which is the workspace's.
     boolean hasOthers = isInbound && Json.items(event.data(), "to").size() > 1;

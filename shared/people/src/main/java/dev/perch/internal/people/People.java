@@ -1,20 +1,18 @@
 package dev.perch.internal.people;
 
-import java.util.function.Supplier;
-import java.time.Duration;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.Settings;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Times;
-import dev.perch.internal.core.consent.Statements;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.inbox.Row;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 
 /** All that a stack keeps by person and not by message. Nothing is read until it is needed. */
@@ -73,15 +71,21 @@ public record People(Tombstones tombstones, Traces traces, ConsentLedger consent
     return paired;
   }
 
-  /** Whether an event is from before the erasure of the person that its subject is about, or of one whom it names. */
+  /**
+   * Whether an event is from before the erasure of the person that its subject is about, or of one
+   * whom it names.
+   */
   public boolean predatesErasure(Row row, ProviderEvent event) {
     if (event.address().filter(address -> isErased(Person.at(address), row, event)).isPresent()) {
       return true;
     }
     // An erasure reads all that is stored, so only what was on its way needs a search.
-    boolean isDelayed = row.source() != Source.WEBHOOK || row.receivedAt().isAfter(event.occurredAt().plus(ON_TIME));
-    return isDelayed && tombstones.erasedAt(Parties.inPassing(event)).values().stream()
-        .anyMatch(at -> !at.isBefore(event.occurredAt()) && at.isBefore(row.receivedAt()));
+    boolean isDelayed =
+        row.source() != Source.WEBHOOK
+            || row.receivedAt().isAfter(event.occurredAt().plus(ON_TIME));
+    return isDelayed
+        && tombstones.erasedAt(Parties.inPassing(event)).values().stream()
+            .anyMatch(at -> !at.isBefore(event.occurredAt()) && at.isBefore(row.receivedAt()));
   }
 
   /**
@@ -92,7 +96,9 @@ public record People(Tombstones tombstones, Traces traces, ConsentLedger consent
   public boolean isReceiptOfErased(ProviderEvent event, Supplier<Optional<Instant>> sentAt) {
     return Parties.isReceipt(event)
         && tombstones.erasedAt(Parties.others(event)).values().stream()
-            .anyMatch(at -> !at.isBefore(Times.min(event.occurredAt(), sentAt.get().orElse(Instant.MAX))));
+            .anyMatch(
+                at ->
+                    !at.isBefore(Times.min(event.occurredAt(), sentAt.get().orElse(Instant.MAX))));
   }
 
   private boolean isErased(Person person, Row row, ProviderEvent event) {

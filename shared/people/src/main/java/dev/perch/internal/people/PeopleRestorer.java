@@ -1,7 +1,7 @@
 package dev.perch.internal.people;
 
-import dev.perch.internal.aws.ledger.ConsentFormat;
 import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.ledger.ConsentFormat;
 import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.aws.table.Expression;
 import dev.perch.internal.aws.table.Item;
@@ -16,26 +16,40 @@ public record PeopleRestorer(People people) {
   public static final String KIND = "person";
 
   /**
-   * Makes the stack's key the one that its ledger notes, if it is the copy's. Returns a sentence on what {@link #rekey} cannot move to it, if there is any.
+   * Makes the stack's key the one that its ledger notes, if it is the copy's. Returns a sentence on
+   * what {@link #rekey} cannot move to it, if there is any.
    *
    * @throws IllegalStateException if it is another, under which the copy's opt-outs would not be
    *     found
    */
-  public static Optional<String> requireKeyOf(Table copy, Table ledger, Platform platform, boolean dryRun) {
+  public static Optional<String> requireKeyOf(
+      Table copy, Table ledger, Platform platform, boolean dryRun) {
     String arn = platform.settings().text(People.KEY_ARN);
     boolean losesErasures =
         PersonKeys.adopt(copy, ledger, arn, platform.secret(People.KEY_ARN).read(), dryRun)
-            && ledger.scan().anyMatch(item -> isOfAPerson(item) && item.text(LedgerKeys.SORT).equals(Tombstones.SORT));
+            && ledger
+                .scan()
+                .anyMatch(
+                    item ->
+                        isOfAPerson(item) && item.text(LedgerKeys.SORT).equals(Tombstones.SORT));
     return losesErasures
-        ? Optional.of("This stack erased people before it had the old key, and only their addresses lead to their opt-outs. Run perch reconcile --consent, and then erase them again.")
+        ? Optional.of(
+            "This stack erased people before it had the old key, and only their addresses lead to their opt-outs. Run perch reconcile --consent, and then erase them again.")
         : Optional.empty();
   }
 
-  /** Moves an item of the stack's own ledger to where lookups go, if it is under a key that the stack has given up. A link is only dropped, since recounting its event makes it anew. */
+  /**
+   * Moves an item of the stack's own ledger to where lookups go, if it is under a key that the
+   * stack has given up. A link is only dropped, since recounting its event makes it anew.
+   */
   public void rekey(Item item) {
     ConsentLedger consent = people.consent();
     Optional<ConsentRecord> stray =
-        asRecord(item).filter(record -> record.address().isPresent() && !isUnder(item, Person.at(record.address().get())));
+        asRecord(item)
+            .filter(
+                record ->
+                    record.address().isPresent()
+                        && !isUnder(item, Person.at(record.address().get())));
     consent.add(stray.stream().toList());
     if (stray.isPresent() || (isOfAPerson(item) && people.traces().isStrayLink(item))) {
       consent.ledger().delete(LedgerKeys.of(item));
@@ -44,7 +58,9 @@ public record PeopleRestorer(People people) {
 
   private boolean isUnder(Item item, Person person) {
     return person.forms().stream()
-        .map(form -> PersonKeys.partition(people.consent().keys().hash(form)).text(LedgerKeys.PARTITION))
+        .map(
+            form ->
+                PersonKeys.partition(people.consent().keys().hash(form)).text(LedgerKeys.PARTITION))
         .anyMatch(item.text(LedgerKeys.PARTITION)::equals);
   }
 
@@ -57,8 +73,7 @@ public record PeopleRestorer(People people) {
     return Optional.of(item)
         .filter(
             each ->
-                isOfAPerson(each)
-                    && each.text(LedgerKeys.SORT).startsWith(ConsentFormat.PREFIX))
+                isOfAPerson(each) && each.text(LedgerKeys.SORT).startsWith(ConsentFormat.PREFIX))
         .map(ConsentFormat::read);
   }
 

@@ -45,7 +45,8 @@ public record Person(List<String> forms, Set<String> spellings, boolean lacksCou
           "An address has at most " + LONGEST_TYPED + " characters.");
     }
     if (AddressList.hasSeveral(text)) {
-      throw new IllegalArgumentException("'" + text + "' has more than one address. Give them one at a time.");
+      throw new IllegalArgumentException(
+          "'" + text + "' has more than one address. Give them one at a time.");
     }
     // An address that is copied from a list or a sentence often brings its punctuation along.
     Person person =
@@ -73,9 +74,13 @@ public record Person(List<String> forms, Set<String> spellings, boolean lacksCou
     return address().contains("@") || address().startsWith("+");
   }
 
-  /** Whether it can be looked for in any text. A short code or a word would be found in everyone's. */
+  /**
+   * Whether it can be looked for in any text. A short code or a word would be found in everyone's.
+   */
   public boolean isDistinctive() {
-    return isAddress() || (address().length() > LONGEST_SHORT_CODE && address().chars().anyMatch(Character::isDigit));
+    return isAddress()
+        || (address().length() > LONGEST_SHORT_CODE
+            && address().chars().anyMatch(Character::isDigit));
   }
 
   public boolean is(Person other) {

@@ -1,9 +1,5 @@
 package dev.perch.internal.people;
 
-import java.util.function.Predicate;
-import java.time.Duration;
-import java.time.Clock;
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.perch.internal.aws.Secret;
@@ -13,9 +9,13 @@ import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
 import java.security.GeneralSecurityException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -26,7 +26,10 @@ import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
  * Where the ledger keeps what it knows of a person: under a keyed hash of their address, since
  * anyone can hash every phone number there is.
  *
- * <p>The key is in Secrets Manager. The ledger notes which it is, so that an application needs only the table's name, and so that another key fails instead of finding nobody opted out. Only a restore changes the note, and a process may outlive that. So the key that it holds is confirmed for each answer and around each write.
+ * <p>The key is in Secrets Manager. The ledger notes which it is, so that an application needs only
+ * the table's name, and so that another key fails instead of finding nobody opted out. Only a
+ * restore changes the note, and a process may outlive that. So the key that it holds is confirmed
+ * for each answer and around each write.
  */
 public final class PersonKeys {
   private static final String ARN = "arn";
@@ -37,7 +40,8 @@ public final class PersonKeys {
   private static final Duration TRUSTED_FOR = Duration.ofMinutes(1);
 
   /** For reading a stack that has no key yet. Nothing is found under it. */
-  static final PersonKeys NONE = new PersonKeys(Optional::empty, noted -> "none", Clock.systemUTC());
+  static final PersonKeys NONE =
+      new PersonKeys(Optional::empty, noted -> "none", Clock.systemUTC());
 
   private record Held(SecretKeySpec key, String fingerprint, Instant confirmedAt) {}
 
@@ -46,34 +50,50 @@ public final class PersonKeys {
   private final Clock clock;
   private volatile @Nullable Held held;
 
-  private PersonKeys(Supplier<Optional<Item>> note, Function<Optional<Item>, String> source, Clock clock) {
+  private PersonKeys(
+      Supplier<Optional<Item>> note, Function<Optional<Item>, String> source, Clock clock) {
     this.note = note;
     this.source = source;
     this.clock = clock;
   }
 
-  /** For the stack's own functions and commands. The first to need the key notes it in the ledger. */
+  /**
+   * For the stack's own functions and commands. The first to need the key notes it in the ledger.
+   */
   static PersonKeys ofStack(Table ledger, String arn, SecretsManagerClient secrets, Clock clock) {
-    return new PersonKeys(() -> ledger.get(note()), noted -> keyOfStack(ledger, noted, arn, secrets), clock);
+    return new PersonKeys(
+        () -> ledger.get(note()), noted -> keyOfStack(ledger, noted, arn, secrets), clock);
   }
 
   /** For an application, which may only query. */
   public static PersonKeys notedIn(Table ledger, Function<String, Secret> secrets) {
     return new PersonKeys(
-        () -> ledger.query(new Expression().whereEqual(note()), query -> query.consistentRead(true)).findFirst(),
-        noted -> keyIn(noted.orElseThrow(() -> new IllegalStateException(
-                              "This ledger has no consent records yet. Deploy a newer Perch, and give it a minute.")), secrets),
+        () ->
+            ledger
+                .query(new Expression().whereEqual(note()), query -> query.consistentRead(true))
+                .findFirst(),
+        noted ->
+            keyIn(
+                noted.orElseThrow(
+                    () ->
+                        new IllegalStateException(
+                            "This ledger has no consent records yet. Deploy a newer Perch, and give it a minute.")),
+                secrets),
         Clock.systemUTC());
   }
 
-  private static String keyOfStack(Table ledger, Optional<Item> noted, String arn, SecretsManagerClient secrets) {
+  private static String keyOfStack(
+      Table ledger, Optional<Item> noted, String arn, SecretsManagerClient secrets) {
     String text = new Secret(secrets, arn).read();
-    if (noted.isPresent() && !noted.get().text(ARN).equals(arn) && !noted.get().text(FINGERPRINT).equals(Keys.hash(text))) {
+    if (noted.isPresent()
+        && !noted.get().text(ARN).equals(arn)
+        && !noted.get().text(FINGERPRINT).equals(Keys.hash(text))) {
       // An upgrade that rolled back left the first key behind, and the next try made another.
       return keyIn(noted.get(), first -> new Secret(secrets, first));
     }
     if (!text.isEmpty() && noted.filter(item -> item.text(ARN).equals(arn)).isEmpty()) {
-      if (!ledger.put(note(arn, text), new Expression().whereAbsentOr(FINGERPRINT, Keys.hash(text)))) {
+      if (!ledger.put(
+          note(arn, text), new Expression().whereAbsentOr(FINGERPRINT, Keys.hash(text)))) {
         throw new WrongKeyException();
       }
       return text;
@@ -81,7 +101,10 @@ public final class PersonKeys {
     return checked(text, noted.map(item -> item.text(FINGERPRINT)).orElse(""));
   }
 
-  /** Copies a key that a rollback left behind into the stack's own secret, which is the one that applications may read. */
+  /**
+   * Copies a key that a rollback left behind into the stack's own secret, which is the one that
+   * applications may read.
+   */
   static void takeOver(Table ledger, String arn, SecretsManagerClient secrets) {
     Optional<Item> noted = ledger.get(note()).filter(item -> !item.text(ARN).equals(arn));
     if (noted.isPresent()) {
@@ -91,7 +114,10 @@ public final class PersonKeys {
     }
   }
 
-  /** Notes the secret's value as the ledger's key, if it is a copy's. Returns whether that changes the key. */
+  /**
+   * Notes the secret's value as the ledger's key, if it is a copy's. Returns whether that changes
+   * the key.
+   */
   static boolean adopt(Table copy, Table ledger, String arn, String key, boolean dryRun) {
     Predicate<Item> isAnother = noted -> !noted.text(FINGERPRINT).equals(Keys.hash(key));
     Optional<Item> theirs = copy.get(note());
@@ -142,7 +168,10 @@ public final class PersonKeys {
     return confirmed().fingerprint();
   }
 
-  /** Makes repeatable writes, and again if the key changed meanwhile, since the restore that changed it may have looked before they were there. */
+  /**
+   * Makes repeatable writes, and again if the key changed meanwhile, since the restore that changed
+   * it may have looked before they were there.
+   */
   <T> T write(Supplier<T> writes) {
     String before = confirm();
     T result = writes.get();
@@ -151,14 +180,17 @@ public final class PersonKeys {
 
   private SecretKeySpec key() {
     Held known = held;
-    return known != null && clock.instant().isBefore(known.confirmedAt().plus(TRUSTED_FOR)) ? known.key() : confirmed().key();
+    return known != null && clock.instant().isBefore(known.confirmedAt().plus(TRUSTED_FOR))
+        ? known.key()
+        : confirmed().key();
   }
 
   private Held confirmed() {
     Optional<Item> noted = note.get();
     Held known = held;
     Instant now = clock.instant();
-    if (known != null && noted.map(item -> item.text(FINGERPRINT)).equals(Optional.of(known.fingerprint()))) {
+    if (known != null
+        && noted.map(item -> item.text(FINGERPRINT)).equals(Optional.of(known.fingerprint()))) {
       known = new Held(known.key(), known.fingerprint(), now);
     } else {
       String text = source.apply(noted);

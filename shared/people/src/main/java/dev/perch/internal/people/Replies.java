@@ -1,28 +1,31 @@
 package dev.perch.internal.people;
 
-import java.time.Clock;
-import dev.perch.internal.aws.table.Item;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.core.event.ProviderEvent;
-import java.time.Duration;
-import java.util.Set;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import dev.perch.internal.aws.ledger.ConsentFormat;
 import dev.perch.internal.aws.ledger.LedgerKeys;
+import dev.perch.internal.aws.table.Expression;
+import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.consent.ConsentList;
 import dev.perch.internal.core.consent.ConsentRecord;
-import dev.perch.internal.core.inbox.Row;
-import java.util.Map;
-import dev.perch.internal.aws.ledger.ConsentFormat;
-import java.time.Instant;
+import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Source;
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.Objects.requireNonNull;
+import dev.perch.internal.core.inbox.Row;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * The people whose records the next check reads again, because they wrote in while they were opted out. Any reply may be a START: Bird's keywords vary by country and workspace, and it sends no webhook when one ends a block.
+ * The people whose records the next check reads again, because they wrote in while they were opted
+ * out. Any reply may be a START: Bird's keywords vary by country and workspace, and it sends no
+ * webhook when one ends a block.
  */
 public record Replies(ConsentLedger consent, Clock clock) {
   private static final Set<String> TYPES = Set.of("sms.received", "whatsapp.received");
@@ -42,21 +45,31 @@ public record Replies(ConsentLedger consent, Clock clock) {
 
   void note(Row row, ProviderEvent event, ConsentReader reader) {
     boolean mayBeOvertaken =
-        event.type().equals("sms_suppression.created") && row.source() == Source.WEBHOOK && row.receivedAt().isAfter(event.occurredAt().plus(PROMPT));
+        event.type().equals("sms_suppression.created")
+            && row.source() == Source.WEBHOOK
+            && row.receivedAt().isAfter(event.occurredAt().plus(PROMPT));
     if (row.isSilent() || !(TYPES.contains(event.type()) || mayBeOvertaken)) {
       return;
     }
-    event.address().map(Person::at)
+    event
+        .address()
+        .map(Person::at)
         .filter(person -> reader.records(person).stream().anyMatch(Replies::blocks))
-        .ifPresent(person -> {
-          Reply reply = new Reply(consent.keys().hash(person.address()), clock.instant());
-          consent.ledger().put(key(reply).millis(AT, reply.at()).expiresAt(reply.at().plus(KEPT)), new Expression());
-        });
+        .ifPresent(
+            person -> {
+              Reply reply = new Reply(consent.keys().hash(person.address()), clock.instant());
+              consent
+                  .ledger()
+                  .put(
+                      key(reply).millis(AT, reply.at()).expiresAt(reply.at().plus(KEPT)),
+                      new Expression());
+            });
   }
 
   /** Oldest first. They are fetched as the stream is read. */
   public Stream<Reply> all() {
-    return consent.ledger()
+    return consent
+        .ledger()
         .query(new Expression().whereEqual(partition()), query -> query.consistentRead(true))
         .map(item -> new Reply(item.text(LedgerKeys.SORT).split("#", 2)[1], item.time(AT)));
   }
@@ -67,10 +80,15 @@ public record Replies(ConsentLedger consent, Clock clock) {
     return Stream.of(own, Dossier.of(consent.ledger(), Traces.linkedHashes(own)))
         .flatMap(dossier -> dossier.under(ConsentFormat.PREFIX))
         .filter(item -> blocks(ConsentFormat.read(item)))
-        .collect(groupingBy(item -> requireNonNull(ConsentFormat.read(item).list()), mapping(ConsentLedger.Located::of, toList())));
+        .collect(
+            groupingBy(
+                item -> requireNonNull(ConsentFormat.read(item).list()),
+                mapping(ConsentLedger.Located::of, toList())));
   }
 
-  /** Its person's records were read at a time. If that was too soon, the next check reads them too. */
+  /**
+   * Its person's records were read at a time. If that was too soon, the next check reads them too.
+   */
   public void checked(Reply reply, Instant at) {
     if (at.isAfter(reply.at().plus(TIME_TO_ACT))) {
       consent.ledger().delete(key(reply));

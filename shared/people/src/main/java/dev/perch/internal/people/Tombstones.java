@@ -26,9 +26,12 @@ public record Tombstones(Table ledger, PersonKeys keys, Duration retention, Cloc
 
   public void add(Person person) {
     Instant now = clock.instant();
-    var unused = keys.write(() -> ledger.put(
-        keys.item(person, SORT).millis(ERASED_AT, now).expiresAt(now.plus(retention)),
-        new Expression()));
+    var unused =
+        keys.write(
+            () ->
+                ledger.put(
+                    keys.item(person, SORT).millis(ERASED_AT, now).expiresAt(now.plus(retention)),
+                    new Expression()));
   }
 
   /** For every new message's webhook, so it makes one read and leaves out format 1's tombstones. */

@@ -1,6 +1,5 @@
 package dev.perch.internal.people;
 
-import java.util.function.BiPredicate;
 import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.aws.inbox.Inbox;
@@ -14,7 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -62,7 +61,8 @@ public record Traces(Table ledger, PersonKeys keys, Duration retention, Clock cl
             ledger.put(
                 key(from, to).text(ALIAS, to.address()).expiresAt(now.plus(retention)),
                 new Expression());
-    return keys.write(() -> write.test(link.number(), link.bsuid()) && write.test(link.bsuid(), link.number()));
+    return keys.write(
+        () -> write.test(link.number(), link.bsuid()) && write.test(link.bsuid(), link.number()));
   }
 
   /** Whether an item is a link that was made under another key. */

@@ -1,28 +1,32 @@
 package dev.perch.internal.people;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AddressListTest {
   private static List<String> read(String text) {
-    return AddressList.of(text, cell -> Person.typed(cell, "GB")).stream().map(Person::address).toList();
+    return AddressList.of(text, cell -> Person.typed(cell, "GB")).stream()
+        .map(Person::address)
+        .toList();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "Ana <ana@example.com>; Ben <ben@example.com>",
-    "Ana <ana@example.com>, \"Roe, Ben\" <ben@example.com>;",
-    "ana@example.com (Diaz, Ana)\tben@example.com",
-    "\"ana@example.com\",\"ben@example.com\"",
-    "\"Ana <ana@example.com>; Ben <ben@example.com>\"",
-    "\"Diaz, Ana <ana@example.com>\"\n\"\"\"Roe, Ben\"\" <ben@example.com>\"",
-    "\uFEFFEmail address\r\nANA@example.com,,\r\n,,\r\nben@example.com <ben@example.com>\r\n",
-    "ana@example.com\rmailto:ben@example.com"
-  })
+  @ValueSource(
+      strings = {
+        "Ana <ana@example.com>; Ben <ben@example.com>",
+        "Ana <ana@example.com>, \"Roe, Ben\" <ben@example.com>;",
+        "ana@example.com (Diaz, Ana)\tben@example.com",
+        "\"ana@example.com\",\"ben@example.com\"",
+        "\"Ana <ana@example.com>; Ben <ben@example.com>\"",
+        "\"Diaz, Ana <ana@example.com>\"\n\"\"\"Roe, Ben\"\" <ben@example.com>\"",
+        "\uFEFFEmail address\r\nANA@example.com,,\r\n,,\r\nben@example.com <ben@example.com>\r\n",
+        "ana@example.com\rmailto:ben@example.com"
+      })
   void everyone_on_a_line_is_read(String text) {
     assertThat(read(text)).containsExactly("ana@example.com", "ben@example.com");
   }
@@ -34,24 +38,28 @@ class AddressListTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "Ana <ana@example.com> Ben <ben@example.com>",
-    "ana@example.com ben@example.com",
-    "ana@example.com Ben <ben@example.com>",
-    "ana@example.com/ben@example.com",
-    "+447700900123 +447700900124",
-    "+447700900123 Ben <ben@example.com>",
-    "Ana; Ben <ben@example.com>",
-    "ana at example.com",
-    "4.47701E+11",
-    "a\0n\0a\0@\0x\0.\0e\0s\0"
-  })
+  @ValueSource(
+      strings = {
+        "Ana <ana@example.com> Ben <ben@example.com>",
+        "ana@example.com ben@example.com",
+        "ana@example.com Ben <ben@example.com>",
+        "ana@example.com/ben@example.com",
+        "+447700900123 +447700900124",
+        "+447700900123 Ben <ben@example.com>",
+        "Ana; Ben <ben@example.com>",
+        "ana at example.com",
+        "4.47701E+11",
+        "a\0n\0a\0@\0x\0.\0e\0s\0"
+      })
   void a_line_in_which_someone_could_be_missed_is_refused_by_its_number(String line) {
-    assertThatThrownBy(() -> read("cy@example.com\n" + line)).isInstanceOf(IllegalArgumentException.class).hasMessageStartingWith("line 2: ");
+    assertThatThrownBy(() -> read("cy@example.com\n" + line))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageStartingWith("line 2: ");
   }
 
   @Test
   void two_people_are_never_typed_as_one() {
-    assertThatThrownBy(() -> Person.typed("Ana <ana@example.com>; Ben <ben@example.com>", null)).hasMessageContaining("more than one address");
+    assertThatThrownBy(() -> Person.typed("Ana <ana@example.com>; Ben <ben@example.com>", null))
+        .hasMessageContaining("more than one address");
   }
 }

@@ -158,6 +158,7 @@ class PersonTest {
     String body =
         new String("{\"to\":\"ana@example.com\"}".getBytes(StandardCharsets.UTF_16), UTF_8);
 
-    assertThat(Mention.of(Person.at("ana@example.com"), new Mention.Text(body))).isEqualTo(Mention.SURE);
+    assertThat(Mention.of(Person.at("ana@example.com"), new Mention.Text(body)))
+        .isEqualTo(Mention.SURE);
   }
 }

@@ -1,9 +1,5 @@
 package dev.perch.internal.cli;
 
-import dev.perch.internal.people.AddressList;
-import java.nio.file.NoSuchFileException;
-import java.util.function.Function;
-import java.nio.charset.CharacterCodingException;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -11,14 +7,18 @@ import static java.util.stream.Collectors.joining;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.Erasure;
+import dev.perch.internal.people.AddressList;
 import dev.perch.internal.people.Person;
 import dev.perch.internal.reader.Views;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -85,10 +85,16 @@ final class EraseCommand extends StackCommand {
     Deployment deployment = deployment();
     String whose = provider.orBird(deployment);
     if (message == null && event == null && !whose.equals(Ids.BIRD)) {
-      throw new IllegalArgumentException("An address is erased from every provider's events. Leave --provider out.");
+      throw new IllegalArgumentException(
+          "An address is erased from every provider's events. Leave --provider out.");
     }
     Function<String, Person> typed = address -> country.person(deployment, address);
-    List<Person> people = Stream.concat(addresses.stream().map(typed), file == null ? Stream.empty() : read(file, typed).stream()).distinct().toList();
+    List<Person> people =
+        Stream.concat(
+                addresses.stream().map(typed),
+                file == null ? Stream.empty() : read(file, typed).stream())
+            .distinct()
+            .toList();
     Erasure erasure = new Erasure(deployment, dryRun);
     if (!yes && !dryRun) {
       terminal()
@@ -105,7 +111,7 @@ final class EraseCommand extends StackCommand {
     terminal().progress(dryRun ? "Searching" : "Erasing");
     Erasure.Erased erased =
         !people.isEmpty()
-            ? erasure.people(people,  terminal()::progress)
+            ? erasure.people(people, terminal()::progress)
             : message != null
                 ? erasure.message(whose, message)
                 : erasure.event(Ids.of(whose, requireNonNull(event).strip()));
@@ -120,9 +126,11 @@ final class EraseCommand extends StackCommand {
     } catch (NoSuchFileException e) {
       throw new IllegalArgumentException("There is no file " + file + ".", e);
     } catch (CharacterCodingException e) {
-      throw new IllegalArgumentException(file + " is not text in UTF-8. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.", e);
+      throw new IllegalArgumentException(
+          file + " is not text in UTF-8. Save it as UTF-8, or from a spreadsheet as CSV UTF-8.", e);
     } catch (IOException e) {
-      throw new IllegalArgumentException(file + " cannot be read. Is it a file, and may you read it?", e);
+      throw new IllegalArgumentException(
+          file + " cannot be read. Is it a file, and may you read it?", e);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("Nothing was erased. " + file + ", " + e.getMessage(), e);
     }
@@ -153,13 +161,22 @@ final class EraseCommand extends StackCommand {
             id ->
                 terminal()
                     .line(
-                        "! Event " + id + " bears on consent. It is erased as soon as handlers have had it."));
-    erased.neverHandled().forEach(id -> terminal().line("Event " + id + (dryRun ? " would" : " will") + " never reach the handlers that have not had it."));
+                        "! Event "
+                            + id
+                            + " bears on consent. It is erased as soon as handlers have had it."));
+    erased
+        .neverHandled()
+        .forEach(
+            id ->
+                terminal()
+                    .line(
+                        "Event "
+                            + id
+                            + (dryRun ? " would" : " will")
+                            + " never reach the handlers that have not had it."));
     erased
         .notFound()
         .forEach(address -> terminal().line("! Nothing is stored about " + address + "."));
-    erased
-        .left()
-        .forEach(left -> terminal().line("! " + left.id() + " is left. " + left.why()));
+    erased.left().forEach(left -> terminal().line("! " + left.id() + " is left. " + left.why()));
   }
 }

@@ -47,7 +47,7 @@ final class ExportCommand extends StackCommand {
     Deployment deployment = deployment();
     PersonExport export =
         PersonExport.of(deployment, country.person(deployment, address), terminal()::progress);
-shell().out().println(Views.json(export));
+    shell().out().println(Views.json(export));
     return 0;
   }
 

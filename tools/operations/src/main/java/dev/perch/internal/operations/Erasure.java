@@ -1,7 +1,5 @@
 package dev.perch.internal.operations;
 
-import java.util.stream.Stream;
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.aws.ledger.Ledger;
@@ -19,7 +17,6 @@ import dev.perch.internal.reader.MessageView;
 import dev.perch.internal.reader.Views;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +24,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Removes a person's bodies and address, leaving tombstones that keep them from coming back. Each
@@ -36,10 +35,16 @@ public final class Erasure {
   /** DynamoDB's indexes are usually less than a second behind. */
   private static final Duration INDEX_LAG = Duration.ofSeconds(1);
 
-  private static final String OWED = "A handler has yet to get it, and it may be a payment or someone else's. Erase again once it is done.";
-  private static final String DOUBTFUL = "It has the number without a country code. If perch events show says that it is theirs, run perch erase --event.";
-  private static final String AS_SENDER = "It has the address as your own sender's, as others may. Use perch erase --message for those that should go.";
-  private static final String IN_THE_LEDGER = "This item of the ledger has the address where Perch cannot take it out. Delete the item.";
+  private static final String OWED =
+      "A handler has yet to get it, and it may be a payment or someone else's. Erase again once it is done.";
+  private static final String DOUBTFUL =
+      "It has the number without a country code. If perch events show says that it is theirs, run perch erase --event.";
+  private static final String DAMAGED =
+      "It is damaged, or of a newer Perch, and could not be searched.";
+  private static final String AS_SENDER =
+      "It has the address as your own sender's, as others may. Use perch erase --message for those that should go.";
+  private static final String IN_THE_LEDGER =
+      "This item of the ledger has the address where Perch cannot take it out. Delete the item.";
 
   /**
    * What was erased; in a dry run, what would be.
@@ -90,8 +95,7 @@ public final class Erasure {
 
   /** For an email with several recipients, only this person's part. */
   public Erased people(List<Person> wanted, Consumer<String> say) {
-    RowSearch search = new RowSearch(deployment, say);
-    List<Holdings> found = Holdings.of(search, wanted);
+    List<Holdings> found = Holdings.of(deployment, wanted, say);
     List<Row> unfinished = unfinished();
     for (Holdings each : found) {
       boolean wasErased = people.tombstones().erasedAt(each.person()).isPresent();
@@ -102,9 +106,8 @@ public final class Erasure {
     if (!dryRun) {
       // From here on the worker sees the tombstones. This finds what it stored just before.
       deployment.platform().sleep().accept(INDEX_LAG);
-      List<Holdings> since = Holdings.again(search, found);
       List<Row> stillUnfinished = unfinished();
-      since.stream()
+      Holdings.again(deployment, found, stillUnfinished).stream()
           .filter(each -> erase(each, stillUnfinished))
           .forEach(each -> unknown.remove(each.person().address()));
     }
@@ -156,7 +159,11 @@ public final class Erasure {
   private boolean erase(Holdings found, List<Row> unfinished) {
     List<Person> identities = found.identities;
     change(() -> identities.forEach(people.tombstones()::add));
-    List<Set<Subject>> naming = found.naming.stream().filter(subject -> !found.subjects.contains(subject)).map(subject -> Holdings.withParts(deployment, subject)).toList();
+    List<Set<Subject>> naming =
+        found.naming.stream()
+            .filter(subject -> !found.subjects.contains(subject))
+            .map(subject -> Holdings.withParts(deployment, subject))
+            .toList();
     // Handlers are owed a payment, or another person's message, with its reference.
     Set<Subject> later = new HashSet<>();
     for (Set<Subject> parts : naming) {
@@ -170,7 +177,12 @@ public final class Erasure {
     Set<Subject> subjects = new HashSet<>(found.subjects);
     naming.forEach(subjects::addAll);
     subjects.removeAll(later);
-    List<String> rowIds = Stream.concat(found.rowIds.stream(), found.receipts.stream().flatMap(entry -> entry.rowIds().stream())).distinct().toList();
+    List<String> rowIds =
+        Stream.concat(
+                found.rowIds.stream(),
+                found.receipts.stream().flatMap(entry -> entry.rowIds().stream()))
+            .distinct()
+            .toList();
     for (Row row : deployment.inbox().findAll(rowIds).toList()) {
       Optional<Subject> subject = Events.subjectOf(row);
       if (isOwed(row) && !Ids.isBirds(row.id())) {
@@ -194,7 +206,12 @@ public final class Erasure {
             identities.stream()
                 .skip(1)
                 .forEach(alias -> people.traces().anonymise(found.person(), alias)));
-    change(() -> new Remnants(deployment, found).remove(later).forEach(key -> left.put(key, IN_THE_LEDGER)));
+    change(
+        () ->
+            new Remnants(deployment, found)
+                .remove(later)
+                .forEach(key -> left.put(key, IN_THE_LEDGER)));
+    found.unsearched.forEach(id -> left.put(id, DAMAGED));
     found.doubtful.forEach(id -> left.put(id, DOUBTFUL));
     Optional.ofNullable(found.asSender.get()).ifPresent(id -> left.put(id, AS_SENDER));
     return !found.isEmpty() || records > 0;
@@ -268,7 +285,12 @@ public final class Erasure {
   }
 
   private Erased result() {
-    left.keySet().removeIf(id -> stripped.contains(id) || deployment.inbox().find(id).filter(row -> row.body() == null).isPresent());
+    left.keySet().removeAll(stripped);
+    deployment
+        .inbox()
+        .findReadable(List.copyOf(left.keySet()))
+        .filter(row -> row.body() == null)
+        .forEach(row -> left.remove(row.id()));
     afterHandOver.removeIf(id -> deployment.inbox().find(id).map(Row::body).isEmpty());
     return new Erased(
         dryRun,

@@ -1,42 +1,48 @@
 package dev.perch.internal.operations;
 
-import java.util.concurrent.atomic.AtomicReference;
-import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.people.Traces;
 import dev.perch.internal.aws.inbox.Inbox;
-import dev.perch.internal.core.event.Channel;
-import dev.perch.internal.core.event.Subject;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.aws.ledger.LedgerReader;
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.core.Keys;
+import dev.perch.internal.core.Times;
+import dev.perch.internal.core.event.Channel;
+import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.core.event.ProviderEvent;
+import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.provider.DescribedProvider;
+import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.Head;
+import dev.perch.internal.people.Mention;
+import dev.perch.internal.people.Parties;
+import dev.perch.internal.people.People;
+import dev.perch.internal.people.PeopleRestorer;
+import dev.perch.internal.people.Person;
+import dev.perch.internal.people.Traces;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
-import dev.perch.internal.core.Keys;
-import dev.perch.internal.aws.table.Item;
-import dev.perch.internal.people.Parties;
-import java.util.Collection;
-import java.util.Optional;
-import java.util.stream.Stream;
-import dev.perch.internal.people.PeopleRestorer;
-import java.util.LinkedHashSet;
-import dev.perch.internal.people.Mention;
-import java.util.Queue;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
-import dev.perch.internal.core.event.Ids;
-import java.util.List;
-import dev.perch.internal.people.Person;
-import dev.perch.internal.core.inbox.Row;
-import dev.perch.internal.core.state.Entry;
-import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.perch.internal.people.People;
-import dev.perch.internal.core.event.ProviderEvent;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import dev.perch.internal.core.Times;
-import java.util.Set;
-import dev.perch.internal.core.provider.DescribedProvider;
+import software.amazon.awssdk.core.exception.SdkException;
 
-/** All that the stack holds about one person, which is what an export gives and an erasure removes. It is filled from several threads. */
+/**
+ * All that the stack holds about one person, which is what an export gives and an erasure removes.
+ * It is filled from several threads.
+ */
 final class Holdings {
   /** The person, and then the numbers and WhatsApp ids that are theirs too. */
   final List<Person> identities;
@@ -62,6 +68,9 @@ final class Holdings {
   /** A row that has the address as the workspace's own, as every other row may. */
   final AtomicReference<@Nullable String> asSender = new AtomicReference<>();
 
+  /** Rows and ledger items that are damaged, and so could not be searched. */
+  final Set<String> unsearched = new ConcurrentSkipListSet<>();
+
   private final Deployment deployment;
 
   private Holdings(Deployment deployment, List<Person> identities) {
@@ -70,29 +79,46 @@ final class Holdings {
   }
 
   /** One for each person. An address can be anywhere in a body, so this reads both tables whole. */
-  static List<Holdings> of(RowSearch search, List<Person> people) {
-    Deployment deployment = search.deployment();
+  static List<Holdings> of(Deployment deployment, List<Person> people, Consumer<String> say) {
     People.requireIn(deployment.settings());
-    List<Holdings> found = find(search, people.stream().map(List::of).toList(), EventFilter.ALL);
-    search.say().accept("Reading the whole ledger");
-    deployment.ledgerTable().scan(item -> {
-      // A person's items are found by their keyed hash, and name only senders besides.
-      if (!LedgerKeys.kindOf(item).equals(Optional.of(PeopleRestorer.KIND))) {
-        Mention.Text text = Naming.in(item);
-        found.forEach(each -> each.consider(item, text));
-      }
-    });
+    Set<String> damaged = ConcurrentHashMap.newKeySet();
+    BiConsumer<String, RuntimeException> failed =
+        (id, failure) -> {
+          if (failure instanceof SdkException) {
+            throw failure;
+          }
+          damaged.add(id);
+        };
+    say.accept("Reading the whole inbox");
+    List<Holdings> found =
+        find(
+            deployment,
+            people.stream().map(List::of).toList(),
+            visitor -> deployment.inbox().scan(visitor, failed));
+    say.accept("Reading the whole ledger");
+    deployment
+        .ledgerTable()
+        .scan(
+            item -> {
+              // A person's items are found by their keyed hash, and name only senders besides.
+              if (!LedgerKeys.kindOf(item).equals(Optional.of(PeopleRestorer.KIND))) {
+                Mention.Text text = Naming.in(item);
+                found.forEach(each -> each.consider(item, text));
+              }
+            },
+            (item, failure) -> failed.accept(item.text(LedgerKeys.PARTITION), failure));
     for (Holdings each : found) {
       if (each.isEmpty() && deployment.people().reader().records(each.person()).isEmpty()) {
         each.person().requireCountry();
       }
+      each.unsearched.addAll(damaged);
     }
     return found;
   }
 
-  /** What is unfinished or indexed of the same people's, as of now. */
-  static List<Holdings> again(RowSearch search, List<Holdings> earlier) {
-    return find(search, earlier.stream().map(each -> each.identities).toList(), EventFilter.NOT_DONE);
+  /** What some rows and the indexes now have of the same people. */
+  static List<Holdings> again(Deployment deployment, List<Holdings> earlier, List<Row> rows) {
+    return find(deployment, earlier.stream().map(each -> each.identities).toList(), rows::forEach);
   }
 
   Person person() {
@@ -100,7 +126,9 @@ final class Holdings {
   }
 
   boolean isEmpty() {
-    return Stream.of(subjects, naming, rowIds, receipts, items, doubtful).allMatch(Collection::isEmpty) && asSender.get() == null;
+    return Stream.of(subjects, naming, rowIds, receipts, items, doubtful, unsearched)
+            .allMatch(Collection::isEmpty)
+        && asSender.get() == null;
   }
 
   boolean isNamedIn(Mention.Text text) {
@@ -129,8 +157,8 @@ final class Holdings {
     return all;
   }
 
-  private static List<Holdings> find(RowSearch search, List<List<Person>> known, EventFilter rows) {
-    Deployment deployment = search.deployment();
+  private static List<Holdings> find(
+      Deployment deployment, List<List<Person>> known, Consumer<Consumer<Row>> rows) {
     List<Holdings> all = known.stream().map(people -> new Holdings(deployment, people)).toList();
     Traces traces = deployment.people().traces();
     for (Holdings each : all) {
@@ -141,11 +169,13 @@ final class Holdings {
     int searchedFor;
     do {
       searchedFor = identities.getAsInt();
-      // The inbox before the index, or a row that the worker finished in between would be in neither.
-      search.forEach(rows, row -> {
-        Naming naming = Naming.in(row);
-        all.forEach(each -> each.consider(naming));
-      });
+      // The inbox before the index, or a row that the worker finished in between would be in
+      // neither.
+      rows.accept(
+          row -> {
+            Naming naming = Naming.in(row);
+            all.forEach(each -> each.consider(naming));
+          });
       all.forEach(Holdings::followIndexes);
     } while (identities.getAsInt() > searchedFor);
     return all;
@@ -154,7 +184,10 @@ final class Holdings {
   private void followIndexes() {
     Inbox inbox = deployment.inbox();
     for (Person person : identities) {
-      inbox.findAll(deployment.people().traces().rowsNaming(person).distinct().toList()).map(Naming::in).forEach(this::consider);
+      inbox
+          .findAll(deployment.people().traces().rowsNaming(person).distinct().toList())
+          .map(Naming::in)
+          .forEach(this::consider);
       deployment.ledger().reader().subjectsAt(person.spellings()).forEach(subjects::add);
     }
     // Stored format 1 has no links, and its bodies show them.
@@ -194,11 +227,18 @@ final class Holdings {
     }
   }
 
-  /** A group's message is not one member's. Nor need a described subject be one person's: it may be a repository. */
+  /**
+   * A group's message is not one member's. Nor need a described subject be one person's: it may be
+   * a repository.
+   */
   private void noteSubjectOf(Row row, ProviderEvent event, boolean isParty) {
     if (Parties.isReceipt(event)) {
       deployment.ledger().entry(row).filter(entry -> isParty).ifPresent(receipts::add);
-    } else if (deployment.providers().find(row.provider()).filter(provider -> !(provider instanceof DescribedProvider)).isPresent()) {
+    } else if (deployment
+        .providers()
+        .find(row.provider())
+        .filter(provider -> !(provider instanceof DescribedProvider))
+        .isPresent()) {
       naming.add(Events.subjectOf(row).orElseThrow());
       event.facts().partOf().forEach(id -> naming.add(Subject.of(row.provider(), id)));
     }
@@ -209,8 +249,12 @@ final class Holdings {
     ledger.asEntry(item).filter(this::isTheirReceipt).ifPresent(receipts::add);
     if (isNamedIn(text)) {
       Optional<Head> head = ledger.asHead(item);
-      // One that is indexed under their number is among their subjects, unless it is another holder's.
-      if (head.map(each -> each.state().labels().address()).map(Person::at).filter(this::includes).isEmpty()) {
+      // One that is indexed under their number is among their subjects, unless it is another
+      // holder's.
+      if (head.map(each -> each.state().labels().address())
+          .map(Person::at)
+          .filter(this::includes)
+          .isEmpty()) {
         head.ifPresent(each -> naming.add(each.subject()));
         items.add(LedgerKeys.of(item));
       }
@@ -223,7 +267,9 @@ final class Holdings {
         && identities.stream()
             .flatMap(person -> person.spellings().stream())
             .flatMap(spelling -> Stream.of(spelling, spelling.toUpperCase(Locale.ROOT)))
-            .anyMatch(spelling -> Keys.hash(entry.subject().messageId(), spelling).equals(entry.participant()));
+            .anyMatch(
+                spelling ->
+                    Keys.hash(entry.subject().messageId(), spelling).equals(entry.participant()));
   }
 
   private Mention mentionIn(Mention.Text text, boolean anyId) {
@@ -242,7 +288,10 @@ final class Holdings {
     }
   }
 
-  /** Numbers change hands. Asked for by WhatsApp's id, a person is not whoever else has had their number. */
+  /**
+   * Numbers change hands. Asked for by WhatsApp's id, a person is not whoever else has had their
+   * number.
+   */
   private boolean isOfAnotherHolder(List<Parties.Link> links) {
     return !person().isAddress()
         && links.stream().anyMatch(link -> includes(link.number()) && !link.bsuid().is(person()));

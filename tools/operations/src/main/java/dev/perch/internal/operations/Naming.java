@@ -1,19 +1,19 @@
 package dev.perch.internal.operations;
 
-import dev.perch.internal.core.inbox.Row;
-import java.util.ArrayList;
-import dev.perch.internal.people.Mention;
-import dev.perch.internal.core.event.ProviderEvent;
+import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.core.event.ProviderEvent;
+import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.people.Mention;
 import dev.perch.internal.people.Parties;
-import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.people.Person;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.Objects;
-import java.util.List;
 import java.util.stream.Stream;
-import dev.perch.internal.people.Person;
 
 /**
  * Whom a row names, worked out once for all who are looked for.
@@ -22,7 +22,13 @@ import dev.perch.internal.people.Person;
  * @param text all that it stores, but for the workspace's own address
  * @param own that address
  */
-record Naming(Row row, Optional<Person> person, List<Person> others, List<Parties.Link> links, Mention.Text text, Mention.Text own) {
+record Naming(
+    Row row,
+    Optional<Person> person,
+    List<Person> others,
+    List<Parties.Link> links,
+    Mention.Text text,
+    Mention.Text own) {
   static Naming in(Row row) {
     Optional<ProviderEvent> birds = row.event().filter(event -> Ids.isBirds(row.id()));
     List<String> text = new ArrayList<>(List.of(row.id()));
@@ -36,8 +42,14 @@ record Naming(Row row, Optional<Person> person, List<Person> others, List<Partie
       if (ownMembers.isEmpty()) {
         text.add(delivery.text());
       } else {
-        delivery.json().forEachEntry((name, value) -> text.add(name.equals("data") ? "" : value.toString()));
-        delivery.json().path("data").forEachEntry((name, value) -> (ownMembers.contains(name) ? own : text).add(value.toString()));
+        delivery
+            .json()
+            .forEachEntry((name, value) -> text.add(name.equals("data") ? "" : value.toString()));
+        delivery
+            .json()
+            .path("data")
+            .forEachEntry(
+                (name, value) -> (ownMembers.contains(name) ? own : text).add(value.toString()));
       }
     }
     return new Naming(
@@ -54,16 +66,25 @@ record Naming(Row row, Optional<Person> person, List<Person> others, List<Partie
     return textOf(textsIn(item).toList());
   }
 
-  /** Whether an id such as Apple's may be in it. Bird's other events have their person in a known place. */
+  /**
+   * Whether an id such as Apple's may be in it. Bird's other events have their person in a known
+   * place.
+   */
   boolean mayHaveAnyId() {
-    return Ids.isBirds(row.id()) && person.isEmpty() && row.event().flatMap(ProviderEvent::channel).isEmpty();
+    return Ids.isBirds(row.id())
+        && person.isEmpty()
+        && row.event().flatMap(ProviderEvent::channel).isEmpty();
   }
 
   private static Stream<String> textsIn(Item item) {
     return item.names().stream()
-        .flatMap(name -> Stream.concat(
-            Stream.concat(Stream.of(name, item.textOrNull(name)), item.texts(name).stream()).filter(Objects::nonNull),
-            Stream.concat(item.child(name).stream(), item.children(name)).flatMap(Naming::textsIn)));
+        .flatMap(
+            name ->
+                Stream.concat(
+                    Stream.concat(Stream.of(name, item.textOrNull(name)), item.texts(name).stream())
+                        .filter(Objects::nonNull),
+                    Stream.concat(item.child(name).stream(), item.children(name))
+                        .flatMap(Naming::textsIn)));
   }
 
   /** Set apart so that two numbers do not read as one. */

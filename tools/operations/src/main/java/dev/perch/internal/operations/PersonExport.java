@@ -1,8 +1,8 @@
 package dev.perch.internal.operations;
 
-import java.util.HashSet;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.perch.internal.core.consent.ConsentRecord;
 import dev.perch.internal.core.consent.Decision;
@@ -13,6 +13,7 @@ import dev.perch.internal.core.state.LedgerMessage;
 import dev.perch.internal.people.Person;
 import dev.perch.internal.reader.MessageView;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param addresses the spellings and ids that it has them under
  * @param messages of an email with several recipients, only their part
  * @param consent every record, whether or not it decides anything
- * @param doubtfulEvents the ids of events that have their number without its country code
+ * @param doubtfulEvents the ids of events that have their number without its country code, or are
+ *     damaged
  */
 public record PersonExport(
     Set<String> addresses,
@@ -52,7 +54,7 @@ public record PersonExport(
   }
 
   public static PersonExport of(Deployment deployment, Person person, Consumer<String> say) {
-    Holdings found = Holdings.of(new RowSearch(deployment, say), List.of(person)).get(0);
+    Holdings found = Holdings.of(deployment, List.of(person), say).get(0);
     Set<Subject> subjects = new HashSet<>(found.subjects);
     found.naming.forEach(subject -> subjects.addAll(Holdings.withParts(deployment, subject)));
     List<LedgerMessage> messages =
@@ -79,7 +81,7 @@ public record PersonExport(
     messages.stream()
         .flatMap(message -> message.heads().stream())
         .filter(head -> found.subjects.contains(head.subject()))
-.flatMap(head -> Stream.ofNullable(head.state().labels().address()))
+        .flatMap(head -> Stream.ofNullable(head.state().labels().address()))
         .forEach(addresses::add);
     return new PersonExport(
         addresses,
@@ -93,7 +95,8 @@ public record PersonExport(
             .toList(),
         Decision.Shown.all(consent),
         deployment.people().tombstones().erasedAt(person).orElse(null),
-        found.doubtful);
+        Stream.concat(found.doubtful.stream(), found.unsearched.stream())
+            .collect(toCollection(TreeSet::new)));
   }
 
   private static LedgerMessage partOf(LedgerMessage message, Set<Subject> theirs) {

@@ -1,27 +1,36 @@
 package dev.perch.internal.operations;
 
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.aws.ledger.LedgerKeys;
+import dev.perch.internal.aws.ledger.LedgerReader;
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.people.Mention;
-import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.inbox.Inbox;
-import java.util.Optional;
-import dev.perch.internal.aws.table.Item;
-import dev.perch.internal.core.event.Subject;
-import java.util.Set;
 import java.util.List;
-import dev.perch.internal.aws.ledger.LedgerReader;
+import java.util.Optional;
+import java.util.Set;
 
-/** What still names a person once their bodies and subjects are erased: keys, ids and sums that were made from their address. */
+/**
+ * What still names a person once their bodies and subjects are erased: keys, ids and sums that were
+ * made from their address.
+ */
 record Remnants(Deployment deployment, Holdings found) {
   /** A tombstone's subject, where its own was an address. */
   private static final String NO_SUBJECT = "perch:erased";
 
-  /** Leaves the subjects that are still to be erased, and returns the keys of the other items that it cannot remove. */
+  /**
+   * Leaves the subjects that are still to be erased, and returns the keys of the other items that
+   * it cannot remove.
+   */
   List<String> remove(Set<Subject> later) {
     Inbox inbox = deployment.inbox();
-    inbox.findAll(List.copyOf(found.rowIds)).filter(row -> row.body() == null).forEach(this::anonymise);
+    inbox
+        .findAll(List.copyOf(found.rowIds))
+        .filter(row -> row.body() == null)
+        .forEach(this::anonymise);
     for (Entry receipt : found.receipts) {
       // The rows first: once the entry is gone, a second try could not find them.
       inbox.findAll(receipt.rowIds()).forEach(row -> dropKey(row, receipt));
@@ -29,7 +38,10 @@ record Remnants(Deployment deployment, Holdings found) {
     }
     return found.items.stream()
         .flatMap(key -> deployment.ledgerTable().get(key).stream())
-        .filter(item -> found.isNamedIn(Naming.in(item)) && subjectOf(item).filter(later::contains).isEmpty())
+        .filter(
+            item ->
+                found.isNamedIn(Naming.in(item))
+                    && subjectOf(item).filter(later::contains).isEmpty())
         .filter(item -> !remove(item))
         .map(item -> item.text(LedgerKeys.PARTITION))
         .toList();
@@ -53,13 +65,23 @@ record Remnants(Deployment deployment, Holdings found) {
   }
 
   private void place(Row row, Subject subject) {
-    deployment.inbox().update(row, current -> current.placed(new Row.Place(subject, null, current.receivedAt(), false)));
+    deployment
+        .inbox()
+        .update(
+            row,
+            current -> current.placed(new Row.Place(subject, null, current.receivedAt(), false)));
   }
 
   private boolean remove(Item item) {
     String kind = LedgerKeys.kindOf(item).orElse("");
     // A head has its subject's status and money, so it goes only if its very id is the address.
-    boolean isExpendable = deployment.ledger().reader().asHead(item).map(head -> names(head.subject().toString())).orElse(kind.isEmpty() || kind.equals("drift"));
+    boolean isExpendable =
+        deployment
+            .ledger()
+            .reader()
+            .asHead(item)
+            .map(head -> names(head.subject().toString()))
+            .orElse(kind.isEmpty() || kind.equals("drift"));
     if (kind.equals("totals")) {
       deployment.ledger().days().reopenAll();
     } else if (isExpendable) {
@@ -72,7 +94,10 @@ record Remnants(Deployment deployment, Holdings found) {
 
   private Optional<Subject> subjectOf(Item item) {
     LedgerReader ledger = deployment.ledger().reader();
-    return ledger.asHead(item).map(Head::subject).or(() -> ledger.asEntry(item).map(Entry::subject));
+    return ledger
+        .asHead(item)
+        .map(Head::subject)
+        .or(() -> ledger.asEntry(item).map(Entry::subject));
   }
 
   private boolean names(String id) {

@@ -1,22 +1,24 @@
 package dev.perch.internal.aws.ledger;
 
-import dev.perch.internal.aws.table.Table;
-import dev.perch.internal.core.consent.ConsentRecord;
 import dev.perch.internal.aws.table.Expression;
-import java.util.Collection;
-import dev.perch.internal.core.inbox.Row;
-import dev.perch.internal.core.event.Source;
-import java.time.Duration;
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.aws.table.Table;
+import dev.perch.internal.core.Keys;
+import dev.perch.internal.core.consent.ConsentRecord;
 import dev.perch.internal.core.consent.Statements;
 import dev.perch.internal.core.event.Addresses;
-import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.core.event.Source;
+import dev.perch.internal.core.inbox.Row;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
-import dev.perch.internal.core.Keys;
 
 /**
- * The opt-outs and opt-ins that the receiver has stored and the worker has yet to record, so that an answer is right while the worker is paused or behind.
+ * The opt-outs and opt-ins that the receiver has stored and the worker has yet to record, so that
+ * an answer is right while the worker is paused or behind.
  *
- * <p>The receiver has neither the person key nor the rules for numbers. So each is under Bird's own spelling, as in the index by address, and only until the worker has it.
+ * <p>The receiver has neither the person key nor the rules for numbers. So each is under Bird's own
+ * spelling, as in the index by address, and only until the worker has it.
  */
 public record UnseenConsent(Table ledger) {
   private static final String RECORD = "record";
@@ -26,9 +28,14 @@ public record UnseenConsent(Table ledger) {
 
   /** Writes nothing for an event that does not bear on consent. */
   public void add(Row row) {
-    Statements.of(row).ifPresent(record -> ledger.put(
-        key(row, record).child(RECORD, ConsentFormat.write("", record.erase(), 1)).expiresAt(row.receivedAt().plus(KEPT)),
-        new Expression()));
+    Statements.of(row)
+        .ifPresent(
+            record ->
+                ledger.put(
+                    key(row, record)
+                        .child(RECORD, ConsentFormat.write("", record.erase(), 1))
+                        .expiresAt(row.receivedAt().plus(KEPT)),
+                    new Expression()));
   }
 
   /** Once the row's record is under its person. */
@@ -41,13 +48,18 @@ public record UnseenConsent(Table ledger) {
   /** Takes addresses as {@link Addresses#normalise} gives them. */
   public List<ConsentRecord> at(Collection<String> spellings) {
     return spellings.stream()
-        .flatMap(spelling -> ledger.query(new Expression().whereEqual(partition(spelling)), query -> query.consistentRead(true)))
+        .flatMap(
+            spelling ->
+                ledger.query(
+                    new Expression().whereEqual(partition(spelling)),
+                    query -> query.consistentRead(true)))
         .map(item -> ConsentFormat.read(item.child(RECORD).orElseThrow()))
         .toList();
   }
 
   private static Item key(Row row, ConsentRecord record) {
-    return partition(Addresses.normalise(record.address().orElseThrow())).text(LedgerKeys.SORT, row.id());
+    return partition(Addresses.normalise(record.address().orElseThrow()))
+        .text(LedgerKeys.SORT, row.id());
   }
 
   private static Item partition(String spelling) {

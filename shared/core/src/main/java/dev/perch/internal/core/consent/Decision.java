@@ -112,8 +112,7 @@ public record Decision(String decision, List<Shown> records, Optional<Instant> c
    * that one. A complaint's is a suppression, which no grant lifts, unless a walk since has found
    * none.
    */
-  static boolean lifts(
-      ConsentRecord later, ConsentRecord record, Optional<Instant> checkedAt) {
+  static boolean lifts(ConsentRecord later, ConsentRecord record, Optional<Instant> checkedAt) {
     Instant at = record.latest().at();
     if ((record.list() != null && !record.moved())
         || later.latest().standing().denies()

@@ -1,23 +1,25 @@
 package dev.perch.internal.core.consent;
 
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.BiPredicate;
-import java.util.Collection;
 import dev.perch.internal.core.event.ProviderEvent;
-import java.util.HashMap;
 import dev.perch.internal.core.inbox.Row;
-import java.util.function.Predicate;
-import java.util.HashSet;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * One person's consent records, which compete whatever their ids. Whoever applies each event that they do not overrule ends up as Bird does.
+ * One person's consent records, which compete whatever their ids. Whoever applies each event that
+ * they do not overrule ends up as Bird does.
  *
- * <p>Time alone cannot say. A grant lifts no suppression however new it is, two blocks can be in force at once, and Bird does not date the end of an email's.
+ * <p>Time alone cannot say. A grant lifts no suppression however new it is, two blocks can be in
+ * force at once, and Bird does not date the end of an email's.
  *
  * @param isSender whether two spellings are of one sender
  * @param isHandedOver whether handlers have had an event of a record
@@ -36,15 +38,21 @@ public record Rivals(
     Set<String> handedOver = new HashSet<>();
     for (Row each : rows) {
       if (each.event().flatMap(ProviderEvent::address).equals(address)) {
-        Statements.of(each).ifPresent(record -> {
-          records.merge(record.id(), record, ConsentRecord::merge);
-          if (each.mostAttempts() > 0) {
-            handedOver.add(record.id());
-          }
-        });
+        Statements.of(each)
+            .ifPresent(
+                record -> {
+                  records.merge(record.id(), record, ConsentRecord::merge);
+                  if (each.mostAttempts() > 0) {
+                    handedOver.add(record.id());
+                  }
+                });
       }
     }
-    return new Rivals(records.values(), String::equals, record -> handedOver.contains(record.id()), Optional.empty());
+    return new Rivals(
+        records.values(),
+        String::equals,
+        record -> handedOver.contains(record.id()),
+        Optional.empty());
   }
 
   /** Whether they make a row's event late, for a handler that wants some types. */
@@ -54,12 +62,20 @@ public record Rivals(
       return false;
     }
     // A record's own events are one subject's, whose line knows their order.
-    List<ConsentRecord> others = records.stream().filter(other -> !other.id().equals(own.id())).toList();
-    boolean isOutdated = others.stream()
-        .filter(other -> replaces(other, own) || (denies(own) && Decision.lifts(other, own, checkedAt)))
-        .filter(other -> other.latest().basis() != Statement.Basis.LISTING && wants.test(Statements.typeOf(other)))
-        // Two opt-outs end alike in either order, so neither need give way before it is overtaken.
-        .anyMatch(other -> !denies(other) || isHandedOver.test(other));
+    List<ConsentRecord> others =
+        records.stream().filter(other -> !other.id().equals(own.id())).toList();
+    boolean isOutdated =
+        others.stream()
+            .filter(
+                other ->
+                    replaces(other, own) || (denies(own) && Decision.lifts(other, own, checkedAt)))
+            .filter(
+                other ->
+                    other.latest().basis() != Statement.Basis.LISTING
+                        && wants.test(Statements.typeOf(other)))
+            // Two opt-outs end alike in either order, so neither need give way before it is
+            // overtaken.
+            .anyMatch(other -> !denies(other) || isHandedOver.test(other));
     return isOutdated || (!denies(own) && isStillDenied(own, others));
   }
 
@@ -67,20 +83,29 @@ public record Rivals(
     List<ConsentRecord> all = Stream.concat(others.stream(), Stream.of(lifted)).toList();
     return Decision.of(
             new Question(lifted.channel().orElse(null), true, lifted.sender().orElse(null)),
-            all.stream().filter(record -> !denies(record) || all.stream().noneMatch(other -> replaces(other, record))).toList(),
+            all.stream()
+                .filter(
+                    record ->
+                        !denies(record) || all.stream().noneMatch(other -> replaces(other, record)))
+                .toList(),
             isSender,
             checkedAt)
-        .decision().equals("denied");
+        .decision()
+        .equals("denied");
   }
 
-  /** Bird has one record at a time for a channel, a sender and a reason, and gives the next a new id. */
+  /**
+   * Bird has one record at a time for a channel, a sender and a reason, and gives the next a new
+   * id.
+   */
   private boolean replaces(ConsentRecord next, ConsentRecord record) {
     return next.isInForce()
         && next.list() == record.list()
         && next.channel().equals(record.channel())
         && next.reason().equals(record.reason())
         && isSender.test(next.sender().orElse(""), record.sender().orElse(""))
-        && (record.latest().standing().isOver() || next.latest().at().isAfter(record.latest().at()));
+        && (record.latest().standing().isOver()
+            || next.latest().at().isAfter(record.latest().at()));
   }
 
   private static boolean denies(ConsentRecord record) {

@@ -1,6 +1,5 @@
 package dev.perch.internal.core.consent;
 
-import dev.perch.internal.core.inbox.Row;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,6 +15,7 @@ import dev.perch.internal.core.event.OwnTypes;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.state.Entry;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -177,5 +177,4 @@ public final class Statements {
   private static Optional<ConsentRecord> named(ConsentRecord record) {
     return record.address().map(address -> record);
   }
-
 }
