@@ -2,20 +2,15 @@ package dev.perch.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.perch.internal.cli.Perch;
-import dev.perch.internal.cli.Shell;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.config.TemplateBlocks;
 import dev.perch.internal.local.Home;
 import dev.perch.internal.local.Template;
 import dev.perch.internal.local.TemplateFile;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,20 +60,10 @@ class CheckingTest {
   }
 
   private Ran perch(String... args) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    Shell shell =
-        new Shell(
-            new PrintWriter(out, true),
-            new PrintWriter(err, true),
-            environment,
-            null,
-            Clock.systemUTC(),
-            time -> {});
-    String[] all =
+    return Ran.perch(
+        environment,
         Stream.concat(Stream.of(args), Stream.of("--project", project.toString()))
-            .toArray(String[]::new);
-    return new Ran(Perch.run(shell, all), out.toString(), err.toString());
+            .toArray(String[]::new));
   }
 
   private List<String> problemsOf(String configEnv) {

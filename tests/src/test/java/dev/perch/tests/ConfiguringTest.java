@@ -4,19 +4,14 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.perch.internal.cli.Perch;
-import dev.perch.internal.cli.Shell;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.config.TemplateBlocks;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.local.Home;
 import dev.perch.internal.local.LocalStack;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,17 +39,7 @@ class ConfiguringTest {
   }
 
   private Ran perch(String... args) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    Shell shell =
-        new Shell(
-            new PrintWriter(out, true),
-            new PrintWriter(err, true),
-            Map.of("PERCH_CONFIG", config.toString()),
-            null,
-            Clock.systemUTC(),
-            time -> {});
-    return new Ran(Perch.run(shell, args), out.toString(), err.toString());
+    return Ran.perch(Map.of("PERCH_CONFIG", config.toString()), args);
   }
 
   private Ran configure(String... more) {

@@ -113,10 +113,11 @@ record Value(String file, Node node) {
         : List.of(this);
   }
 
-  /** As {@link #items}, for a filter, which is left out to mean all. */
+  /** As {@link #items}, for a filter, which must let something through. */
   List<Value> someItems(String key) {
     if (items().stream().allMatch(item -> item.words().isEmpty())) {
-      throw mistake(key + " is empty, so nothing would be sent. Leave it out for all.");
+      throw mistake(
+          key + " is empty, so nothing would be sent. Name some, or write \"*\" for all.");
     }
     return items();
   }

@@ -152,7 +152,7 @@ class ConfigTest {
           a: {eventBus: b, types: "*_supression.created"}          | 3 | Did you mean *_suppression.created?
           a: {eventBus: b, types: sms}                             | 3 | sms.*
           a: {eventBus: b, types: [*_suppression.created]}         | 3 | put quotes around
-          a: {eventBus: b, types: []}                              | 3 | Leave it out
+          a: {eventBus: b, types: []}                              | 3 | Name some
           a: {eventBus: b, providers: [bird, stripe]}              | 3 | not a provider
           a: {eventBus: b, headers: {A: {secret: s}}}              | 3 | Only a destination with a url
           a: {url: "http://a", headers: {A: Bearer hunter2}}       | 3 | A: {secret: NAME}
