@@ -37,7 +37,7 @@ class FailingAloneTest {
   private Interceptor denyingStripesKey() {
     String arn = rig.stack.settings().text(new ProviderSettings("stripe").keySecretArn());
     return call ->
-        call.text().contains(arn)
+        call.service().equals("secretsmanager") && call.text().contains(arn)
             ? Interceptor.answer(
                 400, "{\"__type\":\"DecryptionFailure\",\"Message\":\"no KMS key\"}")
             : call.send();

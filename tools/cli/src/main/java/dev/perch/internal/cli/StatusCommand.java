@@ -2,6 +2,7 @@ package dev.perch.internal.cli;
 
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.Health;
+import dev.perch.internal.operations.ProviderHealth;
 import dev.perch.internal.operations.WorkerProbe;
 import dev.perch.internal.reader.Views;
 import java.io.IOException;
@@ -71,6 +72,11 @@ final class StatusCommand extends StackCommand {
                       each.mode(),
                       each.lastCompleteCheck(),
                       each.url()));
+      for (ProviderHealth each : health.providers()) {
+        if (each.apiVersions() != null) {
+          terminal().line(each.name() + ": " + each.apiVersions().advice());
+        }
+      }
     }
     if (!health.handlers().isEmpty()) {
       terminal().line("");

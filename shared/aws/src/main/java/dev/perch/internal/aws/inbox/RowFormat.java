@@ -22,6 +22,7 @@ import dev.perch.internal.core.provider.Namesake;
 import dev.perch.internal.core.provider.Pointer;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.provider.Providers;
+import dev.perch.internal.core.provider.SpareHeaders;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** How a {@link Row} is stored. */
 record RowFormat(Duration retention, Providers providers) {
@@ -75,7 +77,13 @@ record RowFormat(Duration retention, Providers providers) {
     Body body = row.body();
     if (body != null) {
       providers.find(row.provider()).stream()
-          .flatMap(provider -> provider.headers().stream())
+          .flatMap(
+              provider ->
+                  Stream.concat(
+                      provider.headers().stream(),
+                      row.status() == Status.UNREADABLE && !provider.hasEventIds()
+                          ? SpareHeaders.of(body.delivery()).stream()
+                          : Stream.empty()))
           .forEach(
               name ->
                   Pointer.toHeader(name)
