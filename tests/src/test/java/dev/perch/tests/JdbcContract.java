@@ -40,7 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Exactly once in the user's database. Each subclass runs it on one. */
 abstract class JdbcContract {
-  private static final String YAML = "providers: {stripe: {preset: stripe}}";
+  private static final String YAML = "providers: {stripe: {preset: stripe, mode: live}}";
 
   private final List<Connection> opened = new CopyOnWriteArrayList<>();
   final PaidOrders handler = new PaidOrders(this::open);

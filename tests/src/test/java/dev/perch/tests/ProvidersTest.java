@@ -48,7 +48,7 @@ class ProvidersTest {
           verify: {scheme: hmac, header: X-Hub-Signature-256, prefix: "sha256=", encoding: hex}
           id: header:X-GitHub-Delivery
           type: header:X-GitHub-Event
-        stripe: {preset: stripe}
+        stripe: {preset: stripe, mode: live}
       """;
 
   @AutoClose private Rig rig;

@@ -67,7 +67,7 @@ class StripeComparingTest {
     assertThat(rig.witness.handled(id))
         .map(Witness.Handled::source)
         .containsExactly("webhook", "reconciler");
-    assertThat(rig.message("stripe::" + id).payment()).contains(new Amounts("eur", 700, 0));
+    assertThat(rig.message("stripe::" + id).payment()).contains(new Amounts("eur", 700L, 0L));
     assertThat(drift()).containsExactly("missing payment_intent.succeeded: repaired");
     assertThat(rig.metric("Drift")).containsExactly(1);
   }

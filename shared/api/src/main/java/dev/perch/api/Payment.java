@@ -7,6 +7,11 @@ public interface Payment {
 
   long amountReceived();
 
-  /** Over all of its charges. It falls again when a refund fails. */
+  /**
+   * It falls again when a refund fails. A released hold is no refund.
+   *
+   * @throws IllegalStateException if the provider's {@code types} leave out both {@code
+   *     charge.refunded} and {@code refund.created}, so that Perch cannot know
+   */
   long amountRefunded();
 }

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.perch.api.Failure;
-import dev.perch.api.Payment;
 import dev.perch.internal.core.event.Channel;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.state.Amounts;
@@ -53,7 +52,11 @@ public record MessageView(
     List<Recipient> recipients,
     List<Moment> timeline,
     List<String> drift,
-    @JsonUnwrapped @Nullable Payment payment) {
+    @JsonUnwrapped @Nullable Money payment) {
+
+  /** In minor units. An amount is null while no event has told of it. */
+  public record Money(
+      String currency, @Nullable Long amountReceived, @Nullable Long amountRefunded) {}
 
   /** Why it failed. */
   public record Reason(String code, Optional<String> description) {
@@ -140,7 +143,10 @@ public record MessageView(
             .toList(),
         message.timeline().stream().map(MessageView::moment).toList(),
         state.prices().drift().stream().map(why -> "The cost may be wrong: " + why + ".").toList(),
-        message.payment().orElse(null));
+        message
+            .amounts()
+            .map(money -> new Money(money.currency(), money.received(), money.refunded()))
+            .orElse(null));
   }
 
   private static Moment moment(Entry entry) {

@@ -112,7 +112,7 @@ final class PaymentCompare {
     run.pace().checkpoint();
     PaymentRecord record;
     try {
-      record = PaymentRecord.of(payment, stripe.sends("charge.refunded"));
+      record = PaymentRecord.of(payment, stripe.sendsRefunds());
     } catch (IllegalArgumentException unreadable) {
       return List.of("Stripe's record cannot be read: " + unreadable.getMessage());
     }

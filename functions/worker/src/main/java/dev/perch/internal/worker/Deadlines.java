@@ -63,7 +63,7 @@ record Deadlines(
     SubjectState state = ledger.head(overdue.subject()).state();
     if (providers
         .find(row.provider())
-        .map(provider -> Overdue.isMet(state, provider))
+        .map(provider -> Overdue.isMet(overdue, state, provider))
         .orElse(true)) {
       return inbox.save(row, row.erased(now)).orElse(row);
     }

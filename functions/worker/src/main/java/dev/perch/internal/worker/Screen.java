@@ -10,6 +10,7 @@ import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.provider.Providers;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -28,18 +29,23 @@ final class Screen {
 
   /**
    * The event, unless it is of the other mode than its provider. A test event is then a test
-   * delivery. A live one needs a person, since it may be the setting that is wrong.
+   * delivery. A live one needs a person, since it may be the setting that is wrong. So does a test
+   * event while the mode is unknown: a staging stack is owed it, and production must not act on it.
    */
   Payload admit(ProviderEvent event, Instant now) {
     ProviderNotes notes = new ProviderNotes(ledger, event.provider());
     Mode mode = event.origin().mode();
-    if (mode != null
-        && providers
-                .find(event.provider())
-                .flatMap(Provider::mode)
-                .or(notes::modeOfKey)
-                .orElse(mode)
-            != mode) {
+    Optional<Mode> wanted =
+        mode == null
+            ? Optional.empty()
+            : providers.find(event.provider()).flatMap(Provider::mode).or(notes::modeOfKey);
+    if (mode == Mode.TEST && wanted.isEmpty() && !notes.takesBothModes()) {
+      return new Payload.Unreadable(
+          "it is a test event, and "
+              + event.provider()
+              + " has no mode; write mode: live or mode: test in perch.yaml, deploy, and redrive it");
+    }
+    if (wanted.isPresent() && wanted.get() != mode) {
       return mode == Mode.TEST
           ? new Payload.Ping(event.type())
           : new Payload.Unreadable(

@@ -42,7 +42,8 @@ final class SubjectsSection {
   }
 
   private void subject(Value.Entry entry, ObjectNode json) {
-    Map<String, Value> fields = entry.value().fields("types", "id", "reference", "phases", "waits");
+    Map<String, Value> fields =
+        entry.value().fields("types", "id", "reference", "phases", "waits", "outcomes");
     Optional.ofNullable(fields.get("types"))
         .ifPresent(list -> list.items().forEach(item -> globs.addAll(typesIn(item))));
     Optional.ofNullable(fields.get("phases"))
@@ -65,6 +66,21 @@ final class SubjectsSection {
           .ifPresent(value -> json.put(key, value.as(Pointer::parse).text()));
     }
     Optional.ofNullable(fields.get("waits")).ifPresent(map -> waits(map, json.putObject("waits")));
+    Optional.ofNullable(fields.get("outcomes"))
+        .ifPresent(list -> outcomes(list, json.putArray("outcomes")));
+  }
+
+  private void outcomes(Value list, ArrayNode json) {
+    for (Value item : list.items()) {
+      for (String type : typesIn(item)) {
+        if (!phases.containsKey(type)) {
+          throw item.mistake(
+              "%s is in no phase, so it cannot be an outcome.%s"
+                  .formatted(Value.quoted(type), Value.suggestion(type, phases.keySet())));
+        }
+        json.add(type);
+      }
+    }
   }
 
   private void phases(Value list, ArrayNode json) {

@@ -141,9 +141,13 @@ public final class HandlerKit {
     if (event != null && !rows.containsKey(row.id())) {
       EntryKey twinKey = event.origin().twinKey();
       String key =
-          twinKey == null
-              ? event.keyById()
+          twinKey == null || event.happensOnce()
+              ? event.key()
               : twinKey.nth(entryKeys.merge(twinKey, 1, Integer::sum) - 1);
+      if (rows.values().stream()
+          .anyMatch(other -> key.equals(requireNonNull(other.place()).key()))) {
+        return this;
+      }
       rows.put(row.id(), row.placed(new Row.Place(event.subject(), key, now, false)));
       Deadline.all(config.deadlinesSection())
           .forEach(
@@ -211,6 +215,7 @@ public final class HandlerKit {
     ProviderEvent overdue = timer.event().orElseThrow();
     timers.put(timer.id(), timer.erased(now));
     if (!Overdue.isMet(
+        overdue,
         heads.getOrDefault(overdue.subject(), Head.empty(overdue.subject())).state(),
         config.providers(bird).named(timer.provider()))) {
       rows.put(

@@ -161,11 +161,14 @@ class HandlerKitTest {
   }
 
   @Test
-  void a_redrive_keeps_the_key_and_two_ids_never_share_one() {
-    kit.deliver("a", event("sms.accepted", 0)).deliver("b", event("sms.accepted", 0)).redriveAll();
+  void a_redrive_keeps_the_key_and_two_ids_share_one_only_for_what_happens_once() {
+    for (String type : List.of("sms.accepted", "whatsapp.reacted")) {
+      kit.deliver("a" + type, event(type, 0)).deliver("b" + type, event(type, 0));
+    }
+    kit.redriveAll();
 
     assertThat(kit.handled().stream().collect(groupingBy(Event::key, counting())).values())
-        .containsExactly(2L, 2L);
+        .containsExactly(2L, 2L, 2L);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.perch.internal.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.ledger.ProviderNotes;
 import dev.perch.internal.bird.BirdAccount;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.console.ConsoleServer;
@@ -149,6 +150,12 @@ final class DevCommand extends PerchCommand {
           .write(signing.stream().map(SigningSecret::reveal).collect(joining("\n")));
       deployment.platform().secret("PersonKeyArn").write(directory.secret("person-key").reveal());
       providers.store(deployment, directory, terminal());
+      deployment
+          .providers()
+          .others()
+          .forEach(
+              each ->
+                  new ProviderNotes(deployment.ledgerTable(), each.name()).noteTakesBothModes());
       destinationSecrets.store(stack, directory, terminal());
       stack
           .queueUrls()

@@ -83,7 +83,9 @@ record ProviderConnecting(PerchCommand command, Deployment deployment, Provider 
           terminal.line("The signing secret is stored. Any older one stops working in 25 hours.");
           connected.warnings().forEach(warning -> terminal.line("! " + warning));
         });
-    return 0;
+    Optional<String> question = connection().questionOfMode();
+    question.ifPresent(terminal::progress);
+    return question.isPresent() ? 1 : 0;
   }
 
   private Optional<String> given(String variable) {

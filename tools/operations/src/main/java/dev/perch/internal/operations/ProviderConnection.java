@@ -113,6 +113,18 @@ public final class ProviderConnection {
     return endpoint.isPresent();
   }
 
+  /** What the operator has yet to say, if neither the file nor a key gives the provider a mode. */
+  public Optional<String> questionOfMode() {
+    return provider instanceof Stripe
+            && provider.mode().or(notes()::modeOfKey).isEmpty()
+            && !notes().takesBothModes()
+        ? Optional.of(
+            "Is "
+                + provider.name()
+                + " live or a test? Write mode: live or mode: test in its section of perch.yaml, run perch configure, and deploy. Until then, its test events are kept and reach no handler.")
+        : Optional.empty();
+  }
+
   public Optional<StripeAccount> account() {
     return provider.hasApi()
         ? StripeAccount.fromSecret(deployment.keySecret(provider).read())

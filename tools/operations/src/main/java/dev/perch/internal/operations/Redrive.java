@@ -163,6 +163,14 @@ public final class Redrive {
     boolean mayHaveTwin =
         row.source() != Source.WEBHOOK || (row.status() == Status.DONE && row.mostAttempts() == 0);
     Entry entry = mayHaveTwin ? deployment.ledger().entry(row).orElse(null) : null;
+    if (entry != null && entry.duplicateIds().contains(row.id())) {
+      // The same event under a second id stands for the first.
+      return deployment
+          .inbox()
+          .find(entry.rowIds().get(0))
+          .map(this::twins)
+          .orElse(new Twins(row, row));
+    }
     if (entry == null || entry.webhookId() == null || entry.recoveredId() == null) {
       return new Twins(row, row);
     }

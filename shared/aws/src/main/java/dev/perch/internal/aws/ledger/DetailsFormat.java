@@ -1,6 +1,7 @@
 package dev.perch.internal.aws.ledger;
 
 import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.core.event.Changeable;
 import dev.perch.internal.core.event.Details;
 import dev.perch.internal.core.event.Latest;
 import dev.perch.internal.core.event.Rank;
@@ -23,7 +24,7 @@ final class DetailsFormat {
 
   private DetailsFormat() {}
 
-  static void write(Details details, Latest latest, Item head) {
+  static void write(Details details, Latest latest, ChangeableFormat facts, Item head) {
     Details.Fault fault = details.fault();
     if (fault != null) {
       head.child(
@@ -34,8 +35,10 @@ final class DetailsFormat {
               .text(CODE, fault.code())
               .text(DESCRIPTION, fault.description().orElse(null)));
     }
-    if (details.carrier() != null) {
-      head.text(CARRIER, details.carrier().name()).number(CARRIER_PHASE, details.carrier().phase());
+    Changeable carrier = details.carrier();
+    if (carrier.value().isPresent()) {
+      head.text(CARRIER, facts.write(carrier, carrier.phase(), CARRIER, head))
+          .number(CARRIER_PHASE, carrier.phase());
     }
     if (details.segments() > 0) {
       head.number(SEGMENTS, details.segments());
@@ -47,8 +50,8 @@ final class DetailsFormat {
             : details.deliveredAt());
   }
 
-  static Details read(Item head, Latest latest) {
-    String carrier = head.textOrNull(CARRIER);
+  static Details read(Item head, Latest latest, ChangeableFormat facts) {
+
     return new Details(
         head.child(ERROR)
             .map(
@@ -59,7 +62,7 @@ final class DetailsFormat {
                         item.text(CODE),
                         Optional.ofNullable(item.textOrNull(DESCRIPTION))))
             .orElse(null),
-        carrier == null ? null : new Details.Carrier((int) head.number(CARRIER_PHASE), carrier),
+        facts.read(head.textOrNull(CARRIER), (int) head.number(CARRIER_PHASE), CARRIER, head),
         (int) head.number(SEGMENTS),
         head.flag(DELIVERED_AT) ? head.time(DELIVERED_AT) : impliedDelivery(latest));
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.perch.internal.aws.table.Expression;
 import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.event.EntryKey;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.ProviderEvent;
@@ -30,6 +31,10 @@ final class EntryFormat {
   private static final String RECOVERED = "recovered";
   private static final String IMPORTED = "imported";
   private static final String OWNER = "owner";
+
+  /** Starts the name of each attribute with a duplicate's id, so that no write needs a read. */
+  private static final String DUPLICATE = "also";
+
   private static final String DIGEST = "digest";
 
   /** Kept here, where there is room, since a row's size decides the price of each of its writes. */
@@ -38,8 +43,8 @@ final class EntryFormat {
   private EntryFormat() {}
 
   /**
-   * Fills the slot for the row's source. For an event that can have a twin, it must be empty or
-   * already the row's own. Any other has the one entry that its id names.
+   * Fills the slot for the row's source. For an event that can both repeat and have a twin, it must
+   * be empty or already the row's own. Any other has just one entry.
    */
   static Expression claim(Row row, ProviderEvent event, List<String> handlers, Instant expiresAt) {
     String slot =
@@ -67,12 +72,17 @@ final class EntryFormat {
       return claim.setIfAbsent(
           first.text(slot, row.id()).number(POSITION, event.rank().position()));
     }
-    return claim
-        .whereAbsentOr(slot, row.id())
-        .set(new Item().text(slot, row.id()))
-        .setIfAbsent(
-            first.text(
-                PARTICIPANT, twinKey.participant().isEmpty() ? null : twinKey.participant()));
+    first.text(PARTICIPANT, twinKey.participant().isEmpty() ? null : twinKey.participant());
+    return event.happensOnce()
+        ? claim.setIfAbsent(first.text(slot, row.id()))
+        : claim
+            .whereAbsentOr(slot, row.id())
+            .set(new Item().text(slot, row.id()))
+            .setIfAbsent(first);
+  }
+
+  static Expression duplicate(Row row) {
+    return new Expression().set(new Item().text(DUPLICATE + Keys.hash(row.id()), row.id()));
   }
 
   /** What the first body said, for a provider that may give its id to another event. */
@@ -113,6 +123,11 @@ final class EntryFormat {
         item.textOrNull(WEBHOOK),
         item.textOrNull(RECOVERED),
         item.textOrNull(IMPORTED),
-        item.textOrNull(OWNER));
+        item.textOrNull(OWNER),
+        item.names().stream()
+            .filter(name -> name.startsWith(DUPLICATE))
+            .map(item::text)
+            .sorted()
+            .toList());
   }
 }

@@ -40,6 +40,10 @@ final class HeadFormat {
   private static final String WHOLE_REFERENCE = "wholeReference";
 
   private static final String REFERENCE_SHARD = "shard";
+
+  /** Set once a head says since when each of its changeable facts has held. */
+  private static final String DATED = "dated";
+
   private static final String STAGE = "stage";
   private static final String PRICES = "prices";
   private static final String FIRST_AT = "firstAt";
@@ -93,7 +97,8 @@ final class HeadFormat {
             .text(COUNTRY, labels.country())
             .child(TAGS, tags)
             .flag(ERASED, state.erased());
-    String reference = labels.reference();
+    ChangeableFormat facts = ChangeableFormat.ofHead(state.latest(), true);
+    String reference = facts.write(labels.referredTo(), 0, REFERENCE, item.flag(DATED, true));
     if (reference != null) {
       item.text(REFERENCE, reference(reference, isBirds, head.referenceShard()))
           .text(WHOLE_REFERENCE, Keys.bounded(reference).equals(reference) ? null : reference);
@@ -101,8 +106,8 @@ final class HeadFormat {
         item.number(REFERENCE_SHARD, head.referenceShard());
       }
     }
-    MoneyFormat.write(state.money(), ranks, item);
-    DetailsFormat.write(state.details(), state.latest(), item);
+    MoneyFormat.write(state.money(), ranks, facts, item);
+    DetailsFormat.write(state.details(), state.latest(), facts, item);
     new LineFormat(ranks).write(head, item);
     Start start = state.start();
     if (start != null) {
@@ -131,22 +136,23 @@ final class HeadFormat {
     item.child(TAGS).ifPresent(all -> all.names().forEach(name -> tags.put(name, all.text(name))));
     String channel = item.textOrNull(CHANNEL);
     Latest latest = ranks.latest(item, STAGE);
+    ChangeableFormat facts = ChangeableFormat.ofHead(latest, item.flag(DATED));
     return new Head(
         subject,
         item.number(VERSION),
         new SubjectState(
             latest,
             new Prices(prices),
-            MoneyFormat.read(item, ranks),
+            MoneyFormat.read(item, ranks, facts),
             start(item),
             item.timeOrNull(READ_AT),
             new Labels(
                 channel == null ? null : Channel.valueOf(channel.toUpperCase(Locale.ROOT)),
                 item.textOrNull(ADDRESS),
-                referenceIn(item, Ids.isBirds(subject.messageId())),
+                facts.read(referenceIn(item, Ids.isBirds(subject.messageId())), 0, REFERENCE, item),
                 item.textOrNull(COUNTRY),
                 tags),
-            DetailsFormat.read(item, latest),
+            DetailsFormat.read(item, latest, facts),
             item.flag(ERASED)),
         lines.listed(item),
         lines.lines(item),

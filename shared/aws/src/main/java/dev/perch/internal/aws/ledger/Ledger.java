@@ -62,7 +62,7 @@ public final class Ledger {
   /**
    * Counts an event: claims the first entry that looks like it and whose slot is empty or its own.
    * So claiming again finds the same entry, a twin from the other source shares it, and two
-   * webhooks with different ids never do.
+   * webhooks with different ids do only if their event can happen just once.
    */
   public Entry claim(Row row, ProviderEvent event, List<String> wanting) {
     // A redrive adds the handlers that it is for, and no other that has been deployed since.
@@ -73,17 +73,14 @@ public final class Ledger {
                 .distinct()
                 .toList();
     Function<Item, Optional<Entry>> claim =
-        key ->
-            table
-                .upsert(key, claiming(row, event, handlers))
-                .map(item -> EntryFormat.read(item, providers));
+        key -> table.upsert(key, claiming(row, event, handlers)).map(item -> listing(row, item));
     // A redriven event keeps its entry, even if this release would choose another.
     if (row.place() != null && row.place().key() != null) {
       return claim.apply(LedgerKeys.entry(row.place().subject(), row.place().key())).orElseThrow();
     }
     EntryKey entryKey = event.origin().twinKey();
-    if (entryKey == null) {
-      return claim.apply(LedgerKeys.entry(event.subject(), event.keyById())).orElseThrow();
+    if (entryKey == null || event.happensOnce()) {
+      return claim.apply(LedgerKeys.entry(event.subject(), keyOf(event))).orElseThrow();
     }
     for (int n = 0; n < EntryKey.MOST_PAIRED; n++) {
       Optional<Entry> entry = claim.apply(LedgerKeys.entry(event.subject(), entryKey.nth(n)));
@@ -96,6 +93,33 @@ public final class Ledger {
         .orElseThrow();
   }
 
+  /** The entry, which leads to the row even if its slot was taken, or no erasure would find it. */
+  private Entry listing(Row row, Item item) {
+    Entry entry = EntryFormat.read(item, providers);
+    return entry.rowIds().contains(row.id())
+        ? entry
+        : EntryFormat.read(
+            table.upsert(LedgerKeys.of(item), EntryFormat.duplicate(row)).orElseThrow(), providers);
+  }
+
+  /** What happens once may have been counted under a key made of its id, and then keeps it. */
+  private String keyOf(ProviderEvent event) {
+    String occasion = event.origin().occasion();
+    if (occasion == null || event.origin().twinKey() != null) {
+      return event.key();
+    }
+    return table
+        .query(LedgerKeys.entriesOf(event.subject()), query -> query.consistentRead(true))
+        .map(item -> EntryFormat.read(item, providers))
+        .filter(
+            entry ->
+                entry.key().equals(event.keyById())
+                    || (occasion.isEmpty() && entry.type().equals(event.type())))
+        .map(Entry::key)
+        .findFirst()
+        .orElseGet(event::key);
+  }
+
   /**
    * For a row whose entry was lost. If an event that looks like it has taken that entry since, the
    * two share it.
@@ -103,9 +127,11 @@ public final class Ledger {
   public void reclaim(Row row, ProviderEvent event) {
     Row.Place place = requireNonNull(row.place());
     var unused =
-        table.upsert(
-            LedgerKeys.entry(place.subject(), requireNonNull(place.key())),
-            claiming(row, event, List.of()));
+        table
+            .upsert(
+                LedgerKeys.entry(place.subject(), requireNonNull(place.key())),
+                claiming(row, event, List.of()))
+            .map(item -> listing(row, item));
   }
 
   private Expression claiming(Row row, ProviderEvent event, List<String> handlers) {
@@ -139,7 +165,7 @@ public final class Ledger {
   public Stream<Entry> alike(ProviderEvent event) {
     EntryKey twinKey = event.origin().twinKey();
     return (twinKey == null
-            ? Stream.of(event.keyById())
+            ? Stream.of(keyOf(event))
             : IntStream.range(0, EntryKey.MOST_PAIRED).mapToObj(twinKey::nth))
         .map(key -> table.get(LedgerKeys.entry(event.subject(), key)))
         .takeWhile(Optional::isPresent)
@@ -164,9 +190,9 @@ public final class Ledger {
     return entryItem(row).map(item -> EntryFormat.read(item, providers));
   }
 
-  /** Whether an event that its id alone names has been counted, though its row may have expired. */
+  /** Whether an event that has no twin has been counted, though its row may have expired. */
   public boolean hasCounted(ProviderEvent event) {
-    return table.get(LedgerKeys.entry(event.subject(), event.keyById())).isPresent();
+    return alike(event).findAny().isPresent();
   }
 
   /** The handlers that wanted a row's event when it was counted, or that it was redriven for. */

@@ -1,5 +1,6 @@
 package dev.perch.internal.aws.ledger;
 
+import dev.perch.internal.aws.table.Expression;
 import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Subject;
 import java.util.Optional;
@@ -54,6 +55,10 @@ public final class LedgerKeys {
 
   static Item entry(Subject subject, String key) {
     return message(subject.messageId()).text(SORT, ENTRY + key);
+  }
+
+  static Expression entriesOf(Subject subject) {
+    return new Expression().whereEqual(message(subject.messageId())).whereStartsWith(SORT, ENTRY);
   }
 
   static boolean isHead(Item item) {

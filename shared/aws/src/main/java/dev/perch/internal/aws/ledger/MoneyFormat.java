@@ -9,6 +9,9 @@ public final class MoneyFormat {
   private static final String CURRENCY = "currency";
   private static final String RECEIVED = "received";
   private static final String REFUNDED = "refunded";
+  private static final String RELEASED = "released";
+  private static final String REFUNDS_UNSENT = "refundsUnsent";
+  private static final String REFUND = "refund";
   private static final String FAILED = "failed";
   private static final String CHARGE = "charge";
   private static final String AMOUNT = "amount";
@@ -17,42 +20,50 @@ public final class MoneyFormat {
 
   private MoneyFormat() {}
 
-  public static void write(Money money, RankFormat ranks, Item parent) {
-    Money.FailedRefund failed = money.failed();
-    if (!money.equals(Money.NONE)) {
-      parent.child(
-          MONEY,
-          new Item()
-              .text(CURRENCY, money.currency())
-              .child(RECEIVED, ranks.write(money.received()))
-              .child(REFUNDED, ranks.write(money.refunded()))
-              .child(
-                  FAILED,
-                  failed == null
-                      ? null
-                      : new Item()
-                          .text(CHARGE, failed.charge())
-                          .number(AMOUNT, failed.amount())
-                          .time(CREATED_AT, failed.createdAt())
-                          .time(FAILED_AT, failed.failedAt())));
+  public static void write(Money money, RankFormat ranks, ChangeableFormat facts, Item parent) {
+    if (money.equals(Money.NONE)) {
+      return;
     }
+    Item item =
+        new Item()
+            .text(CURRENCY, facts.write(money.currency(), 0, CURRENCY, parent))
+            .child(RECEIVED, ranks.write(money.received()))
+            .child(REFUNDED, ranks.write(money.refunded()))
+            .text(RELEASED, facts.write(money.released(), 0, RELEASED, parent))
+            .flag(REFUNDS_UNSENT, money.refundsUnsent());
+    Money.Refund refund = money.refund();
+    if (refund != null) {
+      item.child(
+          refund.failedAt() == null ? REFUND : FAILED,
+          new Item()
+              .text(CHARGE, refund.charge())
+              .number(AMOUNT, refund.amount())
+              .time(CREATED_AT, refund.createdAt())
+              .time(FAILED_AT, refund.failedAt()));
+    }
+    parent.child(MONEY, item);
   }
 
-  public static Money read(Item parent, RankFormat ranks) {
+  public static Money read(Item parent, RankFormat ranks, ChangeableFormat facts) {
     return parent
         .child(MONEY)
         .map(
             item ->
                 new Money(
-                    item.textOrNull(CURRENCY),
+                    facts.read(item.textOrNull(CURRENCY), 0, CURRENCY, parent),
                     ranks.latest(item, RECEIVED),
                     ranks.latest(item, REFUNDED),
-                    item.child(FAILED).map(MoneyFormat::failed).orElse(null)))
+                    facts.read(item.textOrNull(RELEASED), 0, RELEASED, parent),
+                    item.child(FAILED)
+                        .or(() -> item.child(REFUND))
+                        .map(MoneyFormat::refund)
+                        .orElse(null),
+                    item.flag(REFUNDS_UNSENT)))
         .orElse(Money.NONE);
   }
 
-  private static Money.FailedRefund failed(Item item) {
-    return new Money.FailedRefund(
-        item.text(CHARGE), item.number(AMOUNT), item.time(CREATED_AT), item.time(FAILED_AT));
+  private static Money.Refund refund(Item item) {
+    return new Money.Refund(
+        item.text(CHARGE), item.number(AMOUNT), item.time(CREATED_AT), item.timeOrNull(FAILED_AT));
   }
 }

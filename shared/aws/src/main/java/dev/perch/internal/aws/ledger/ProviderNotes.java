@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 /** What one function learns of a provider, and another needs to know. */
 public record ProviderNotes(Table ledger, String provider) {
   private static final String MODE = "mode";
+  private static final String BOTH_MODES = "bothModes";
   private static final String FIRST_ENDPOINT = "firstEndpoint";
 
   /** As long as Stripe lists an account's events, and a day more. */
@@ -26,6 +27,17 @@ public record ProviderNotes(Table ledger, String provider) {
     if (!mode.equals(modeOfKey())) {
       ledger.put(key(MODE).word(MODE, mode.orElse(null)), new Expression());
     }
+  }
+
+  /**
+   * Whether, while its mode is unknown, test events count as well. Only {@code perch dev} says so.
+   */
+  public boolean takesBothModes() {
+    return ledger.get(key(BOTH_MODES)).isPresent();
+  }
+
+  public void noteTakesBothModes() {
+    ledger.put(key(BOTH_MODES), new Expression());
   }
 
   /**

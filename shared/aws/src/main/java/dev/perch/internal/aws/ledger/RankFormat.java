@@ -4,7 +4,9 @@ import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.Latest;
 import dev.perch.internal.core.event.Rank;
+import dev.perch.internal.core.event.Snapshot;
 import dev.perch.internal.core.provider.Providers;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ public record RankFormat(Providers providers, String provider) {
   private static final String PREVIOUS = "previous";
   private static final String TOPIC = "topic";
   private static final String AWAITED_AS = "awaitedAs";
+  private static final String SNAPSHOT = "shows";
   private static final String TIED = "tied";
   private static final String CONFIRMED = "confirmed";
 
@@ -38,7 +41,8 @@ public record RankFormat(Providers providers, String provider) {
             .number(POSITION, rank.position())
             .text(PREVIOUS, rank.previous())
             .text(TOPIC, rank.topic())
-            .text(AWAITED_AS, rank.awaitedAs());
+            .text(AWAITED_AS, rank.awaitedAs())
+            .text(SNAPSHOT, write(rank.snapshot()));
   }
 
   public Rank read(Item item) {
@@ -55,7 +59,8 @@ public record RankFormat(Providers providers, String provider) {
                     (int) item.number(POSITION),
                     item.textOrNull(PREVIOUS),
                     item.textOrNull(TOPIC),
-                    item.textOrNull(AWAITED_AS)));
+                    item.textOrNull(AWAITED_AS),
+                    snapshot(item.textOrNull(SNAPSHOT))));
   }
 
   /** With no tie, that is its one rank. */
@@ -76,5 +81,25 @@ public record RankFormat(Providers providers, String provider) {
                     Stream.concat(Stream.of(item), item.children(TIED)).map(this::read).toList(),
                     item.textOrNull(CONFIRMED)))
         .orElse(Latest.NONE);
+  }
+
+  private static @Nullable String write(Snapshot snapshot) {
+    return snapshot.isKnown()
+        ? String.join(
+            " ",
+            snapshot.before(),
+            snapshot.after(),
+            snapshot.unchanged(),
+            Objects.toString(snapshot.progress(), ""))
+        : null;
+  }
+
+  private static Snapshot snapshot(@Nullable String stored) {
+    if (stored == null) {
+      return Snapshot.NONE;
+    }
+    String[] parts = stored.split(" ", -1);
+    return new Snapshot(
+        parts[0], parts[1], parts[2], parts[3].isEmpty() ? null : Long.valueOf(parts[3]));
   }
 }

@@ -5,6 +5,7 @@ import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.event.Addresses;
+import dev.perch.internal.core.event.Changeable;
 import dev.perch.internal.core.event.Channel;
 import dev.perch.internal.core.event.Charge;
 import dev.perch.internal.core.event.CostSnapshot;
@@ -62,7 +63,7 @@ public record Bird(Subscription subscription, String referenceMember) implements
   }
 
   @Override
-  public boolean isOutcome(Rank rank) {
+  public boolean isOutcome(Rank rank, String startedBy) {
     return Fate.of(rank.status()) != Fate.PENDING || "canceled".equals(rank.status());
   }
 
@@ -120,10 +121,10 @@ public record Bird(Subscription subscription, String referenceMember) implements
     }
     // An event that changes no status is worth handing over even when its subject is unknown.
     Subject subject = named.orElseGet(() -> Subject.of("event:" + Keys.hash(id)));
-    Labels labels = labels(family, type, data);
+    Optional<Channel> channel = family.flatMap(Family::channel);
     Charge charge;
     try {
-      charge = labels.channel() == null ? Charge.NOTHING : Charge.read(data.path("cost"));
+      charge = channel.isEmpty() ? Charge.NOTHING : Charge.read(data.path("cost"));
     } catch (IllegalArgumentException badCost) {
       return new Payload.Unreadable(String.valueOf(badCost.getMessage()));
     }
@@ -133,15 +134,20 @@ public record Bird(Subscription subscription, String referenceMember) implements
             .map(member -> Keys.hash(subject.messageId(), member))
             .orElse("");
     Rank rank = Catalog.rank(type, time, participant.isEmpty());
+    Labels labels = labels(family, rank, data);
     Details details =
-        labels.channel() != null && participant.isEmpty() ? details(rank, data) : Details.NONE;
+        channel.isPresent() && participant.isEmpty() ? details(rank, data) : Details.NONE;
     return new ProviderEvent(
         subject,
         rank,
         family.map(each -> predecessors(each, type, data)).orElse(List.of()),
         new ProviderEvent.Facts(labels, charge, Money.NONE, List.of(), details),
         new ProviderEvent.Origin(
-            id, Catalog.entryKey(subject, type, participant, time), null, null),
+            id,
+            Catalog.entryKey(subject, type, participant, time),
+            Catalog.happensOnce(type) ? "" : null,
+            null,
+            null),
         delivery,
         receivedAt);
   }
@@ -155,9 +161,8 @@ public record Bird(Subscription subscription, String referenceMember) implements
         rank.type().equals("email.out_of_band_bounce") ? Details.AFTER_DELIVERY : rank.phase();
     return new Details(
         Details.Fault.of(phase, rank.occurredAt(), code, description).orElse(null),
-        Json.word(data, "carrier")
-            .map(name -> new Details.Carrier(rank.phase(), Keys.bounded(name.strip())))
-            .orElse(null),
+        Changeable.of(Json.word(data, "carrier").map(name -> Keys.bounded(name.strip())), rank)
+            .inPhase(rank.phase()),
         Json.count(data, "segments", "count"),
         "delivered".equals(rank.status()) ? rank.occurredAt() : null);
   }
@@ -181,7 +186,7 @@ public record Bird(Subscription subscription, String referenceMember) implements
     return List.copyOf(chain);
   }
 
-  private Labels labels(Optional<Family> family, String type, JsonNode data) {
+  private Labels labels(Optional<Family> family, Rank rank, JsonNode data) {
     Channel channel = family.flatMap(Family::channel).orElse(null);
     Map<String, String> tags = new TreeMap<>();
     if (channel != null) {
@@ -193,14 +198,15 @@ public record Bird(Subscription subscription, String referenceMember) implements
     return new Labels(
         channel,
         family
-            .flatMap(each -> each.address(type, data))
+            .flatMap(each -> each.address(rank.type(), data))
             .map(Addresses::normalise)
             .filter(address -> !address.isEmpty())
             .orElse(null),
-        Json.word(data, "reference")
-            .or(() -> Json.word(data, "metadata", referenceMember))
-            .map(Labels::asReference)
-            .orElse(null),
+        Changeable.of(
+            Json.word(data, "reference")
+                .or(() -> Json.word(data, "metadata", referenceMember))
+                .map(Labels::asReference),
+            rank),
         Json.word(data, "country_code").map(Keys::bounded).orElse(null),
         tags);
   }

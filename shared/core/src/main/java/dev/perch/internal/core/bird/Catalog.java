@@ -39,6 +39,19 @@ public final class Catalog {
           .flatMap(known -> Stream.ofNullable(known.waitsFor()))
           .collect(toSet());
 
+  private static final Set<String> ONCE =
+      Set.of(
+          "accepted",
+          "processed",
+          "sent",
+          "delivered",
+          "read",
+          "received",
+          "rejected",
+          "canceled",
+          "expired",
+          "bounced");
+
   private Catalog() {}
 
   public static List<String> types() {
@@ -62,6 +75,14 @@ public final class Catalog {
         null,
         topic(known),
         AWAITED.contains(type) ? type : null);
+  }
+
+  /**
+   * Whether a message, or a member of its group, has at most one such event, whatever ids it comes
+   * under. A failure is not among them, since a carrier may report several.
+   */
+  static boolean happensOnce(String type) {
+    return !type(type).repeats() && ONCE.contains(type.substring(type.lastIndexOf('.') + 1));
   }
 
   public static EntryKey entryKey(Subject subject, String type, String participant, Instant time) {

@@ -1,7 +1,8 @@
 package dev.perch.internal.core.compare;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.perch.api.Payment;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.event.Latest;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A PaymentIntent as Stripe's API has it now.
@@ -61,13 +63,11 @@ public record PaymentRecord(
     return head.with(
         state.with(
             isOwn ? state.latest().confirming(status) : state.latest(),
-            new Money(
-                money.currency(),
+            money.with(
                 confirming(money.received(), received.filter(amount -> isOwn)),
                 confirming(
                     money.refunded(),
-                    refunded.filter(amount -> head.subject().part().equals(charge))),
-                money.failed())));
+                    refunded.filter(amount -> head.subject().part().equals(charge))))));
   }
 
   /** How the ledger differs, even with its ties settled. */
@@ -76,23 +76,33 @@ public record PaymentRecord(
         new LedgerMessage(
             ledger.storedId(), ledger.heads().stream().map(this::settling).toList(), List.of());
     String ours = settled.status().orElse("unknown");
-    Payment money = settled.payment().orElse(new Amounts(currency.orElse(""), 0, 0));
+    Amounts money = settled.amounts().orElse(new Amounts(currency.orElse(""), null, null));
+    // The API's version may count a released hold as refunded, or not.
+    long released =
+        ledger.heads().stream()
+            .mapToLong(head -> head.state().money().amountReleased())
+            .max()
+            .orElse(0);
     List<String> differences = new ArrayList<>();
     if (!ours.equals(status) && !UNCONFIRMED.containsAll(List.of(ours, status))) {
       differences.add("status " + ours + ", but " + status + " at Stripe");
     }
     received
-        .flatMap(theirs -> difference("received", money, money.amountReceived(), theirs))
+        .flatMap(theirs -> difference("received", money, money.received(), theirs))
         .ifPresent(differences::add);
     refunded
-        .flatMap(theirs -> difference("refunded", money, money.amountRefunded(), theirs))
+        .filter(
+            theirs ->
+                released == 0 || theirs != requireNonNullElse(money.refunded(), 0L) + released)
+        .flatMap(theirs -> difference("refunded", money, money.refunded(), theirs))
         .ifPresent(differences::add);
     return differences;
   }
 
-  private Optional<String> difference(String what, Payment money, long ours, long theirs) {
+  private Optional<String> difference(
+      String what, Amounts money, @Nullable Long ours, long theirs) {
     String unit = currency.orElse(money.currency());
-    return ours == theirs && (ours == 0 || unit.equals(money.currency()))
+    return requireNonNullElse(ours, 0L) == theirs && (theirs == 0 || unit.equals(money.currency()))
         ? Optional.empty()
         : Optional.of(
             what

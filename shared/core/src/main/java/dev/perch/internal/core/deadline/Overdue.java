@@ -3,6 +3,7 @@ package dev.perch.internal.core.deadline;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Keys;
+import dev.perch.internal.core.event.Changeable;
 import dev.perch.internal.core.event.Charge;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Ids;
@@ -77,16 +78,19 @@ public final class Overdue {
         Rank.note(OwnTypes.OVERDUE, Json.time(delivery.json(), "timestamp").orElseThrow(), null),
         List.of(),
         ProviderEvent.Facts.of(
-            new Labels(null, Json.text(deadline, "address").orElse(null), null, null, Map.of()),
+            new Labels(
+                null, Json.text(deadline, "address").orElse(null), Changeable.NONE, null, Map.of()),
             Charge.NOTHING),
-        new ProviderEvent.Origin(Ids.bare(rowId), null, null, null),
+        new ProviderEvent.Origin(Ids.bare(rowId), null, null, null, null),
         delivery,
         receivedAt);
   }
 
   /** Whether a subject needs no alarm: it has an outcome, or its person is erased. */
-  public static boolean isMet(SubjectState state, Provider provider) {
-    return state.erased() || state.latest().winner().filter(provider::isOutcome).isPresent();
+  public static boolean isMet(ProviderEvent overdue, SubjectState state, Provider provider) {
+    String startedBy = overdue.delivery().json().at("/deadline/started_by").asText();
+    return state.erased()
+        || state.latest().winner().filter(rank -> provider.isOutcome(rank, startedBy)).isPresent();
   }
 
   /** The event, which arrives now. */

@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a message's events say of how it went. Each member merges by a minimum or a maximum.
  *
+ * @param carrier by phase: a receipt knows better than the event of sending, as numbers are ported
  * @param segments 0 if unknown
  */
 public record Details(
-    @Nullable Fault fault, @Nullable Carrier carrier, int segments, @Nullable Instant deliveredAt) {
-  public static final Details NONE = new Details(null, null, 0, null);
+    @Nullable Fault fault, Changeable carrier, int segments, @Nullable Instant deliveredAt) {
+  public static final Details NONE = new Details(null, Changeable.NONE, 0, null);
 
   /** The phase of a bounce that comes after delivery, which is above every status's. */
   public static final int AFTER_DELIVERY = 99;
@@ -54,13 +55,10 @@ public record Details(
     }
   }
 
-  /** A receipt knows better than the event of sending, since numbers are ported. */
-  public record Carrier(int phase, String name) {}
-
   public Details merge(Details other) {
     return new Details(
         greatest(Fault.ORDER, fault, other.fault),
-        greatest(comparingInt(Carrier::phase).thenComparing(Carrier::name), carrier, other.carrier),
+        carrier.merge(other.carrier),
         Math.max(segments, other.segments),
         Labels.least(deliveredAt, other.deliveredAt));
   }

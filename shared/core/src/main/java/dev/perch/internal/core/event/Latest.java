@@ -1,5 +1,7 @@
 package dev.perch.internal.core.event;
 
+import static java.util.Comparator.comparing;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,13 +32,23 @@ public record Latest(List<Rank> tied, @Nullable String confirmed) {
     if (order > 0) {
       return new Latest(List.of(rank), null);
     }
+    List<Rank> all = Stream.concat(tied.stream(), Stream.of(rank)).distinct().toList();
     return new Latest(
-        Stream.concat(tied.stream(), Stream.of(rank))
-            .distinct()
-            .sorted(Ties.AT_LAST.reversed())
+        all.stream()
+            .filter(each -> all.stream().noneMatch(other -> saysMore(other, each)))
+            .sorted(comparing(Ties::changesStatus).thenComparing(Ties.AT_LAST).reversed())
             .limit(rank.previous() == null ? 1 : MOST_TIED)
             .toList(),
         confirmed);
+  }
+
+  /** A stored rank may lack its snapshot. Counted again, the event takes its place. */
+  private static boolean saysMore(Rank one, Rank other) {
+    return one.snapshot().isKnown()
+        && !other.snapshot().isKnown()
+        && one.type().equals(other.type())
+        && Objects.equals(one.status(), other.status())
+        && Objects.equals(one.previous(), other.previous());
   }
 
   public Latest merge(Latest arrived) {

@@ -1,83 +1,115 @@
 package dev.perch.internal.core.event;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+import static java.util.Comparator.nullsLast;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What events say about the money of a payment, a charge or a refund, in minor units. An amount is
  * ranked as a status is, since the greatest is not always the last.
+ *
+ * @param refunded a charge's own figure, which may include what was released
+ * @param released the part of a hold that was never captured, where Stripe calls that a refund
+ * @param refundsUnsent whether {@code types} left out all that would tell of a refund
  */
 public record Money(
-    @Nullable String currency, Latest received, Latest refunded, @Nullable FailedRefund failed) {
-  public static final Money NONE = new Money(null, Latest.NONE, Latest.NONE, null);
+    Changeable currency,
+    Latest received,
+    Latest refunded,
+    Changeable released,
+    @Nullable Refund refund,
+    boolean refundsUnsent) {
 
-  /** A refund that failed or was cancelled, after its charge had counted it. */
-  public record FailedRefund(String charge, long amount, Instant createdAt, Instant failedAt)
-      implements Comparable<FailedRefund> {
-    private static final Comparator<FailedRefund> ORDER =
-        comparing(FailedRefund::failedAt)
-            .thenComparing(FailedRefund::createdAt)
-            .thenComparingLong(FailedRefund::amount)
-            .thenComparing(FailedRefund::charge);
+  public static final Money NONE =
+      new Money(Changeable.NONE, Latest.NONE, Latest.NONE, Changeable.NONE, null, false);
 
-    // A refund's event and its charge's are not always dated to the same second.
-    private static final Duration TOGETHER = Duration.ofMinutes(1);
+  /** The phase of an amount received once the payment or the charge has ended. */
+  public static final int SETTLED = 2;
 
-    /** Whether a charge's newest word on what was refunded still has this refund in it. */
-    public boolean isStillIn(Latest refunded) {
-      return !refunded.tied().isEmpty()
+  /** A refund's event and its charge's are not always dated to the same second. */
+  public static final Duration TOGETHER = Duration.ofMinutes(1);
+
+  /**
+   * A refund, as its own events have it.
+   *
+   * @param charge empty if they name none
+   * @param failedAt null unless it failed or was cancelled
+   */
+  public record Refund(String charge, long amount, Instant createdAt, @Nullable Instant failedAt)
+      implements Comparable<Refund> {
+    /** The least stands: only its fate can change, and a failure is final. */
+    private static final Comparator<Refund> ORDER =
+        comparing(Refund::failedAt, nullsLast(naturalOrder()))
+            .thenComparing(Refund::createdAt)
+            .thenComparingLong(Refund::amount)
+            .thenComparing(Refund::charge);
+
+    /** Whether it has failed, and a charge's newest word on what was refunded still has it in. */
+    public boolean isWronglyIn(Latest refunded) {
+      Instant failed = failedAt;
+      return failed != null
+          && !refunded.tied().isEmpty()
           && refunded.tied().stream()
               .allMatch(
                   report ->
                       !report.occurredAt().isBefore(createdAt)
-                          && !report.occurredAt().isAfter(failedAt)
-                          && !tookItOut(report));
+                          && !report.occurredAt().isAfter(failed)
+                          && !tookItOut(report, failed));
     }
 
-    private boolean tookItOut(Rank report) {
-      long before = valueOf(report.previous());
-      long after = valueOf(report.status());
+    private boolean tookItOut(Rank report, Instant failed) {
+      long before = Long.parseLong(String.valueOf(report.previous()));
+      long after = Long.parseLong(String.valueOf(report.status()));
       boolean fell =
-          before - after >= amount && !report.occurredAt().isBefore(failedAt.minus(TOGETHER));
+          before - after >= amount && !report.occurredAt().isBefore(failed.minus(TOGETHER));
       // In the failure's own second, only a rise from a figure that had room for it came first.
       boolean cameAfter =
-          report.occurredAt().equals(failedAt)
-              && createdAt.isBefore(failedAt)
+          report.occurredAt().equals(failed)
+              && createdAt.isBefore(failed)
               && (after <= before || before < amount);
       return fell || cameAfter;
     }
 
     @Override
-    public int compareTo(FailedRefund other) {
+    public int compareTo(Refund other) {
       return ORDER.compare(this, other);
     }
   }
 
   /** One event's word on an amount, and on what it was before. */
   public static Latest amount(int phase, Instant at, long value, long previous) {
-    return Latest.of(
-        new Rank(
-            "amount", at, Long.toString(value), phase, 0, Long.toString(previous), null, null));
+    Rank word =
+        new Rank("amount", at, Long.toString(value), phase, 0, Long.toString(previous), null, null);
+    return new Latest(List.of(word), null);
   }
 
-  /** 0 until an event has given it. */
-  public static long valueOf(Latest amount) {
-    return valueOf(amount.value().orElse(null));
+  /** Empty until an event has given it. */
+  public static Optional<Long> valueOf(Latest amount) {
+    return amount.value().map(Long::parseLong);
   }
 
-  private static long valueOf(@Nullable String digits) {
-    return digits == null ? 0 : Long.parseLong(digits);
+  public long amountReleased() {
+    return released.value().map(Long::parseLong).orElse(0L);
+  }
+
+  public Money with(Latest newReceived, Latest newRefunded) {
+    return new Money(currency, newReceived, newRefunded, released, refund, refundsUnsent);
   }
 
   public Money merge(Money arrived) {
     return new Money(
-        Labels.least(currency, arrived.currency),
+        currency.merge(arrived.currency),
         received.merge(arrived.received),
         refunded.merge(arrived.refunded),
-        Labels.least(failed, arrived.failed));
+        released.merge(arrived.released),
+        Labels.least(refund, arrived.refund),
+        refundsUnsent || arrived.refundsUnsent);
   }
 }

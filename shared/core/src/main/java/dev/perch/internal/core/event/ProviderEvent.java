@@ -47,10 +47,16 @@ public record ProviderEvent(
    * @param id the provider's own
    * @param twinKey what it has in common with its twin from the provider's API; null where the two
    *     have one id
+   * @param occasion for what can happen only once, and so is one event under any id: what tells it
+   *     from others of its subject and type. Otherwise null
    * @param account the connected account that it happened in, if not the provider's own
    */
   public record Origin(
-      String id, @Nullable EntryKey twinKey, @Nullable Mode mode, @Nullable String account) {}
+      String id,
+      @Nullable EntryKey twinKey,
+      @Nullable String occasion,
+      @Nullable Mode mode,
+      @Nullable String account) {}
 
   public String provider() {
     return subject.provider();
@@ -97,7 +103,7 @@ public record ProviderEvent(
         rank,
         predecessors,
         facts,
-        new Origin(origin.id(), shared, origin.mode(), origin.account()),
+        new Origin(origin.id(), shared, origin.occasion(), origin.mode(), origin.account()),
         delivery,
         receivedAt);
   }
@@ -105,5 +111,19 @@ public record ProviderEvent(
   /** The key of an event that its id alone names. */
   public String keyById() {
     return Keys.hash(provider(), origin.id());
+  }
+
+  public boolean happensOnce() {
+    return origin.occasion() != null;
+  }
+
+  /** The key of an event that has no twin, or happens once. */
+  public String key() {
+    if (origin.occasion() == null) {
+      return keyById();
+    }
+    return origin.twinKey() == null
+        ? Keys.hash(subject.messageId(), type(), origin.occasion())
+        : origin.twinKey().nth(0);
   }
 }

@@ -25,15 +25,33 @@ public record Rank(
     int position,
     @Nullable String previous,
     @Nullable String topic,
-    @Nullable String awaitedAs) {
+    @Nullable String awaitedAs,
+    Snapshot snapshot) {
 
   /** Carriers report in whole seconds on their own clocks, so phase outranks time. */
   static final Comparator<Rank> PHASE_AND_TIME =
       comparingInt(Rank::phase).thenComparing(Rank::occurredAt);
 
+  /** That of an event which shows nothing of its object but a status. */
+  public Rank(
+      String type,
+      Instant occurredAt,
+      @Nullable String status,
+      int phase,
+      int position,
+      @Nullable String previous,
+      @Nullable String topic,
+      @Nullable String awaitedAs) {
+    this(type, occurredAt, status, phase, position, previous, topic, awaitedAs, Snapshot.NONE);
+  }
+
   /** An event that is recorded, and leaves the status alone. */
   public static Rank note(String type, Instant occurredAt, @Nullable String topic) {
     return new Rank(type, occurredAt, null, 0, -1, null, topic, null);
+  }
+
+  public Rank with(Snapshot other) {
+    return new Rank(type, occurredAt, status, phase, position, previous, topic, awaitedAs, other);
   }
 
   public boolean hasStatus() {
@@ -52,9 +70,10 @@ public record Rank(
    */
   public boolean outranks(Rank other, Collection<Rank> known) {
     if (hasStatus() || other.hasStatus()) {
+      int order = PHASE_AND_TIME.compare(this, other);
       return hasStatus()
           && other.hasStatus()
-          && PHASE_AND_TIME.thenComparing(Ties.orderAmong(known)).compare(this, other) > 0;
+          && (order > 0 || (order == 0 && Ties.isNewer(this, other, known)));
     }
     return topic != null
         && topic.equals(other.topic)

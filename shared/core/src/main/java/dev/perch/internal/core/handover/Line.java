@@ -1,17 +1,19 @@
 package dev.perch.internal.core.handover;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.reverseOrder;
+import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.core.event.Latest;
 import dev.perch.internal.core.event.Rank;
+import dev.perch.internal.core.event.Ties;
 import dev.perch.internal.core.inbox.Attempts;
-import java.util.HashMap;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -22,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  * stores once. A line may lag behind the rows that its head lists, and {@link #updated} catches up.
  *
  * @param handled the awaited types that the handler has finished
- * @param given the newest event of each type and status that it has begun, any of which may make
- *     another late
+ * @param given the newest events of each type that it has begun, any of which may make another late
  */
 public record Line(@Nullable Lease lease, Set<String> handled, List<Rank> given) {
   public static final Line EMPTY = new Line(null, Set.of(), List.of());
@@ -74,26 +75,47 @@ public record Line(@Nullable Lease lease, Set<String> handled, List<Rank> given)
     return given.stream().anyMatch(rank -> rank.outranks(event, known) && wanted.test(rank.type()));
   }
 
+  /**
+   * Of each type the newest stays, with all that are tied with it. So do those from just before the
+   * newest of all, which show where a change and its undoing began.
+   */
   private Line giving(Rank rank) {
-    Map<String, Rank> newest = new HashMap<>();
-    Stream.concat(given.stream(), Stream.of(rank))
-        .forEach(
-            each ->
-                newest.merge(
-                    each.type() + " " + each.previous() + " " + each.status(),
-                    each,
-                    BinaryOperator.maxBy(comparing(Rank::occurredAt))));
+    List<Rank> all =
+        Stream.concat(given.stream(), Stream.of(rank))
+            .distinct()
+            .sorted(comparing(Rank::occurredAt).thenComparing(Ties.AT_LAST))
+            .toList();
+    Set<Instant> recent =
+        all.stream()
+            .map(Rank::occurredAt)
+            .distinct()
+            .sorted(reverseOrder())
+            .limit(2)
+            .collect(toSet());
+    List<Rank> kept =
+        all.stream()
+            .filter(
+                each ->
+                    (each.snapshot().isKnown() && recent.contains(each.occurredAt()))
+                        || all.stream().noneMatch(other -> replaces(other, each)))
+            .toList();
     return new Line(
         lease,
         handled,
-        newest.values().stream()
+        kept.stream()
             .sorted(
                 comparing(Rank::hasStatus)
                     .thenComparing(Rank::occurredAt)
-                    .thenComparing(Rank::type)
-                    .thenComparing(each -> each.previous() + " " + each.status())
+                    .thenComparing(Rank::phase)
+                    .thenComparing(Ties.orderAmong(kept))
                     .reversed())
             .limit(MOST_GIVEN)
             .toList());
+  }
+
+  private static boolean replaces(Rank newer, Rank older) {
+    return newer.type().equals(older.type())
+        && newer.hasStatus() == older.hasStatus()
+        && newer.occurredAt().isAfter(older.occurredAt());
   }
 }

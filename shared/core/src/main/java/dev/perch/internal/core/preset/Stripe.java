@@ -5,19 +5,18 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Keys;
-import dev.perch.internal.core.Times;
+import dev.perch.internal.core.event.Changeable;
 import dev.perch.internal.core.event.Charge;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Labels;
-import dev.perch.internal.core.event.Latest;
 import dev.perch.internal.core.event.Mode;
-import dev.perch.internal.core.event.Money;
 import dev.perch.internal.core.event.Payload;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.provider.Globs;
+import dev.perch.internal.core.provider.Namesake;
 import dev.perch.internal.core.provider.Pointer;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.signature.Scheme;
@@ -25,6 +24,7 @@ import dev.perch.internal.core.signature.StripeSignature;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -80,27 +80,6 @@ public record Stripe(
           .flatMap(words -> words.stream().skip(1).map(word -> words.get(0) + "." + word))
           .toList();
 
-  /** Where nothing else settles a tie, statuses and then types go in the order that is usual. */
-  private static final List<String> STATUSES =
-      List.of(
-          "draft incomplete trialing requires_confirmation requires_action processing requires_payment_method requires_capture pending open active past_due unpaid paused needs_response under_review complete succeeded paid won lost failed uncollectible void expired canceled"
-              .split(" "));
-
-  private static final List<String> STEPS =
-      List.of(
-          "pending",
-          "finalized",
-          "succeeded",
-          "captured",
-          "paid",
-          "payment_succeeded",
-          "refunded",
-          "updated");
-
-  private static final Pattern ENDS_A_PAYMENT =
-      Pattern.compile("payment_intent\\.(succeeded|canceled)");
-  private static final Pattern OF_A_CHARGE = Pattern.compile("charge\\.\\w+");
-  private static final Pattern OF_A_REFUND = Pattern.compile("(charge\\.)?refund\\.\\w+");
   private static final Pattern PART_OF_A_PAYMENT =
       Pattern.compile("(charge|refund|checkout\\.session)\\..+");
 
@@ -157,6 +136,11 @@ public record Stripe(
     return subscribed.isEmpty() || subscribed.contains(type);
   }
 
+  /** Whether the endpoint hears of a refund, from its charge or from the refund itself. */
+  public boolean sendsRefunds() {
+    return sends("charge.refunded") || sends("refund.created");
+  }
+
   @Override
   public Payload read(String storedAs, Source source, Delivery delivery, Instant receivedAt) {
     Optional<Payload.Unreadable> fault = delivery.fault();
@@ -164,15 +148,15 @@ public record Stripe(
       return fault.get();
     }
     try {
-      return event(delivery, receivedAt);
+      return event(storedAs, delivery, receivedAt);
     } catch (IllegalArgumentException unreadable) {
       return new Payload.Unreadable(String.valueOf(unreadable.getMessage()));
     }
   }
 
-  private ProviderEvent event(Delivery delivery, Instant receivedAt) {
+  private ProviderEvent event(String storedAs, Delivery delivery, Instant receivedAt) {
     JsonNode json = delivery.json();
-    String id = required(ID.in(delivery), "there is no id");
+    String id = Namesake.idOf(required(ID.in(delivery), "there is no id"), storedAs);
     String type = required(Json.word(json, "type"), "there is no type");
     Instant time =
         CREATED
@@ -186,23 +170,28 @@ public record Stripe(
       throw new IllegalArgumentException("data.object does not say which payment this is about");
     }
     Rank rank =
-        objectId.isPresent() ? rank(type, time, json.path("data")) : Rank.note(type, time, type);
+        objectId.isPresent()
+            ? StripeRanks.of(type, time, json.path("data"))
+            : Rank.note(type, time, type);
     boolean waits = isPayment && !type.equals(PAYMENT_CREATED) && sends(PAYMENT_CREATED);
-    Optional<String> reference =
-        references.stream().flatMap(where -> where.in(delivery).stream()).findFirst();
+    String subject =
+        objectId
+            .map(found -> StripeIdentity.subject(type, found, json))
+            .or(() -> Json.word(json, "related_object", "id"))
+            .orElse("event:" + id);
     return new ProviderEvent(
-        Subject.of(
-            name, objectId.or(() -> Json.word(json, "related_object", "id")).orElse("event:" + id)),
+        Subject.of(name, subject),
         rank,
         waits ? List.of(PAYMENT_CREATED) : List.of(),
         new ProviderEvent.Facts(
-            Labels.referring(reference),
+            Labels.referring(reference(delivery, rank)),
             Charge.NOTHING,
-            money(rank, json.path("data")),
+            StripeMoney.of(rank, json, !sendsRefunds()),
             partOf(type, object)),
         new ProviderEvent.Origin(
             id,
             null,
+            objectId.flatMap(any -> StripeIdentity.occasion(type, json)).orElse(null),
             Json.text(json, "livemode")
                 .map(live -> live.equals("true") ? Mode.LIVE : Mode.TEST)
                 .orElse(null),
@@ -211,66 +200,39 @@ public record Stripe(
         receivedAt);
   }
 
-  /** A customer can try again after {@code payment_failed}, so that ends nothing. */
-  private static Rank rank(String type, Instant time, JsonNode data) {
-    String step = type.substring(type.lastIndexOf('.') + 1);
-    int phase =
-        step.equals("created")
-            ? 0
-            : step.equals("deleted") || ENDS_A_PAYMENT.matcher(type).matches() ? 2 : 1;
-    String status = Keys.bounded(Json.word(data, "object", "status").orElse(step));
-    return new Rank(
-        type,
-        time,
-        status,
-        phase,
-        10_000 * phase + 100 * (STATUSES.indexOf(status) + 1) + STEPS.indexOf(step) + 1,
-        Json.word(data, "previous_attributes", "status").map(Keys::bounded).orElse(status),
-        null,
-        type.equals(PAYMENT_CREATED) ? type : null);
+  private Changeable reference(Delivery delivery, Rank rank) {
+    for (Pointer where : references) {
+      Optional<String> reference = where.in(delivery).map(Labels::asReference);
+      if (reference.isPresent()) {
+        Pointer before =
+            new Pointer(where.text().replaceFirst("^/data/object/", "/data/previous_attributes/"));
+        return Changeable.of(reference, before.in(delivery).map(Labels::asReference), rank);
+      }
+    }
+    // A new life of an id does not inherit the last one's.
+    boolean isReborn = StripeIdentity.hasChosenId(rank.type()) && rank.type().endsWith(".created");
+    return isReborn ? Changeable.of(Optional.of(""), rank) : Changeable.NONE;
   }
 
-  private static Money money(Rank rank, JsonNode data) {
-    JsonNode object = data.path("object");
-    String currency =
-        Json.word(object, "currency")
-            .map(code -> Keys.bounded(code.strip().toLowerCase(Locale.ROOT)))
-            .orElse(null);
-    if (rank.type().startsWith("payment_intent.")) {
-      return new Money(currency, amount("amount_received", rank, data), Latest.NONE, null);
+  /** All but what {@code perch.yaml} had a say in is read from the body again. */
+  @Override
+  public ProviderEvent reread(ProviderEvent stored) {
+    if (!(read(stored.origin().id(), Source.WEBHOOK, stored.delivery(), stored.receivedAt())
+        instanceof ProviderEvent fresh)) {
+      return stored;
     }
-    if (OF_A_CHARGE.matcher(rank.type()).matches()) {
-      return new Money(
-          currency,
-          amount("amount_captured", rank, data),
-          amount("amount_refunded", rank, data),
-          null);
-    }
-    Optional<String> charge = idAt(object, "charge");
-    boolean failed = "failed".equals(rank.status()) || "canceled".equals(rank.status());
-    if (!OF_A_REFUND.matcher(rank.type()).matches() || !failed || charge.isEmpty()) {
-      return Money.NONE;
-    }
-    Instant createdAt =
-        Json.text(object, "created").flatMap(Times::parseEpochSeconds).orElse(Instant.EPOCH);
-    return new Money(
-        null,
-        Latest.NONE,
-        Latest.NONE,
-        new Money.FailedRefund(
-            charge.get(), minorUnits(object, "amount").orElse(0L), createdAt, rank.occurredAt()));
-  }
-
-  private static Latest amount(String member, Rank rank, JsonNode data) {
-    return minorUnits(data.path("object"), member)
-        .map(
-            value ->
-                Money.amount(
-                    rank.phase(),
-                    rank.occurredAt(),
-                    value,
-                    minorUnits(data.path("previous_attributes"), member).orElse(value)))
-        .orElse(Latest.NONE);
+    Labels labels = stored.facts().labels();
+    return new ProviderEvent(
+        stored.subject(),
+        fresh.rank(),
+        stored.predecessors(),
+        Objects.equals(labels.reference(), fresh.facts().labels().reference())
+            ? fresh.facts()
+            : new ProviderEvent.Facts(
+                labels, Charge.NOTHING, fresh.facts().money(), fresh.facts().partOf()),
+        fresh.origin(),
+        stored.delivery(),
+        stored.receivedAt());
   }
 
   /**
@@ -301,7 +263,7 @@ public record Stripe(
   }
 
   /** Stripe gives another object by its id or, if it is expanded, whole. */
-  private static Optional<String> idAt(JsonNode object, String member) {
+  static Optional<String> idAt(JsonNode object, String member) {
     return Json.word(object, member).or(() -> Json.word(object, member, "id")).map(Keys::bounded);
   }
 
@@ -309,10 +271,8 @@ public record Stripe(
     return Keys.bounded(value.orElseThrow(() -> new IllegalArgumentException(otherwise)));
   }
 
-  /** An object that has no event for its end shows it in its status. */
   @Override
-  public boolean isOutcome(Rank rank) {
-    return rank.phase() == 2
-        || STATUSES.indexOf(String.valueOf(rank.status())) >= STATUSES.indexOf("complete");
+  public boolean isOutcome(Rank rank, String startedBy) {
+    return StripeRanks.isSettled(rank);
   }
 }

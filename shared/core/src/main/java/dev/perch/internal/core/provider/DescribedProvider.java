@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Keys;
+import dev.perch.internal.core.event.Changeable;
 import dev.perch.internal.core.event.Charge;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Labels;
@@ -129,17 +130,22 @@ public final class DescribedProvider implements Provider {
         followed.map(each -> each.predecessors(rank.type())).orElse(List.of()),
         ProviderEvent.Facts.of(
             Labels.referring(
-                lifecycle.flatMap(Lifecycle::reference).flatMap(where -> where.in(delivery))),
+                Changeable.of(
+                    lifecycle
+                        .flatMap(Lifecycle::reference)
+                        .flatMap(where -> where.in(delivery))
+                        .map(Labels::asReference),
+                    rank)),
             Charge.NOTHING),
-        new ProviderEvent.Origin(eventId.get(), null, null, null),
+        new ProviderEvent.Origin(eventId.get(), null, null, null, null),
         delivery,
         receivedAt);
   }
 
   @Override
-  public boolean isOutcome(Rank rank) {
+  public boolean isOutcome(Rank rank, String startedBy) {
     return lifecycleOf(rank.type())
-        .filter(lifecycle -> rank.phase() == lifecycle.phases().size() - 1)
+        .filter(lifecycle -> lifecycle.isOutcome(rank, startedBy))
         .isPresent();
   }
 
@@ -159,6 +165,9 @@ public final class DescribedProvider implements Provider {
   }
 
   private Optional<Lifecycle> lifecycleOf(String eventType) {
-    return lifecycles.stream().filter(lifecycle -> lifecycle.covers().test(eventType)).findFirst();
+    return lifecycles.stream()
+        .filter(lifecycle -> lifecycle.covers().test(eventType))
+        .findFirst()
+        .or(() -> lifecycles.stream().filter(lifecycle -> lifecycle.adopts(eventType)).findFirst());
   }
 }

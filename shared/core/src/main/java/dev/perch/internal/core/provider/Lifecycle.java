@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * One kind of subject of a {@link DescribedProvider}.
@@ -17,6 +18,7 @@ import java.util.function.Predicate;
  * @param covers the types that are about it
  * @param phases lowest first. Within one, a later type wins a tie in time
  * @param waits for a type, the one that handlers should get first
+ * @param outcomes the types that end a deadline's wait, if the file names them
  */
 record Lifecycle(
     String name,
@@ -24,7 +26,13 @@ record Lifecycle(
     Pointer id,
     Optional<Pointer> reference,
     List<List<String>> phases,
-    Map<String, String> waits) {
+    Map<String, String> waits,
+    List<String> outcomes) {
+
+  /** The last words of types that say how something ended. */
+  private static final Pattern ENDING =
+      Pattern.compile(
+          "(?i)(.*[^a-z])?(succeeded|success|successful|paid|captured|settled|complete|completed|delivered|fulfilled|failed|failure|declined|denied|refused|rejected|bounced|undelivered|cancell?ed|voided|expired|closed|refunded)");
 
   static Lifecycle of(String name, JsonNode json) {
     Map<String, String> waits = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -35,11 +43,25 @@ record Lifecycle(
         new Pointer(json.path("id").asText()),
         Json.text(json, "reference").map(Pointer::new),
         Json.items(json, "phases").stream().map(Json::texts).toList(),
-        waits);
+        waits,
+        Json.texts(json, "outcomes"));
   }
 
   List<String> types() {
     return phases.stream().flatMap(List::stream).toList();
+  }
+
+  /**
+   * Whether a type that no subject covers is about this one all the same, as {@code
+   * payment.updated} is where the phases have {@code payment.created}.
+   */
+  boolean adopts(String type) {
+    return !familyOf(type).isEmpty()
+        && types().stream().anyMatch(own -> familyOf(own).equalsIgnoreCase(familyOf(type)));
+  }
+
+  private static String familyOf(String type) {
+    return type.replaceFirst("[^./:_]*$", "");
   }
 
   /** A type that is in no phase leaves the status alone, and only a later one of it is a rival. */
@@ -60,6 +82,25 @@ record Lifecycle(
       }
     }
     return Rank.note(type, occurredAt, type);
+  }
+
+  /**
+   * Beside the last phase, that is an outcome after the phase that began the wait, or anything that
+   * can only follow one, as a refund follows a success.
+   */
+  boolean isOutcome(Rank rank, String startedBy) {
+    Predicate<String> ends =
+        outcomes.isEmpty()
+            ? ENDING.asMatchPredicate()
+            : type -> outcomes.stream().anyMatch(type::equalsIgnoreCase);
+    Rank start = rank(startedBy, rank.occurredAt());
+    boolean hadEnded = start.hasStatus() && ends.test(startedBy);
+    int first = hadEnded ? start.phase() + 1 : 0;
+    return rank.phase() >= phases.size() - 1
+        || (rank.phase() >= first
+            && (ends.test(rank.type())
+                || phases.subList(first, rank.phase()).stream()
+                    .anyMatch(phase -> phase.stream().allMatch(ends))));
   }
 
   List<String> predecessors(String type) {

@@ -4,6 +4,7 @@ import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Mode;
 import dev.perch.internal.core.event.Payload;
+import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.signature.Scheme;
@@ -50,13 +51,18 @@ public interface Provider {
    */
   Payload read(String storedAs, Source source, Delivery delivery, Instant receivedAt);
 
+  /** A stored event with all that this release makes of its body, under the same subject. */
+  default ProviderEvent reread(ProviderEvent stored) {
+    return stored;
+  }
+
   /** A stored event's rank by today's lifecycle; empty if its type alone does not say. */
   default Optional<Rank> rank(String type, Instant occurredAt, boolean hasStatus) {
     return Optional.empty();
   }
 
-  /** Whether an event with this rank ends the wait of a deadline. */
-  boolean isOutcome(Rank rank);
+  /** Whether an event with this rank ends the wait of a deadline that another type started. */
+  boolean isOutcome(Rank rank, String startedBy);
 
   /** The types that it is known to send. It may send any other. */
   List<String> types();

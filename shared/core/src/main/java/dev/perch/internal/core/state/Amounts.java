@@ -1,54 +1,174 @@
 package dev.perch.internal.core.state;
 
+import static java.util.Comparator.comparing;
+
 import dev.perch.api.Payment;
-import dev.perch.internal.core.event.Labels;
+import dev.perch.internal.core.Times;
+import dev.perch.internal.core.event.Changeable;
 import dev.perch.internal.core.event.Money;
+import dev.perch.internal.core.event.Rank;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A payment's money, from its own events and those of its charges and refunds. */
-public record Amounts(String currency, long amountReceived, long amountRefunded)
+/**
+ * A payment's money, from its own events and those of its charges and refunds. An amount that no
+ * event has told of is null.
+ */
+public record Amounts(String currency, @Nullable Long received, @Nullable Long refunded)
     implements Payment {
+
   /** Stripe's, which are not quite those of ISO 4217: it counts ISK and UGX in hundredths. */
   private static final Set<String> WITHOUT_DECIMALS =
       Set.of("bif clp djf gnf jpy kmf krw mga pyg rwf vnd vuv xaf xof xpf".split(" "));
 
   private static final Set<String> WITH_THREE = Set.of("bhd", "jod", "kwd", "omr", "tnd");
 
-  static Optional<Payment> of(String id, List<Head> heads) {
-    List<Money.FailedRefund> failures =
-        heads.stream().flatMap(head -> Stream.ofNullable(head.state().money().failed())).toList();
-    long received = 0;
-    long refunded = 0;
-    String currency = null;
-    for (Head head : heads) {
-      Money money = head.state().money();
-      boolean isOwn = head.subject().part().isEmpty();
-      String charge = isOwn ? id : head.subject().part();
-      long failed =
-          failures.stream()
-              .filter(
-                  refund -> refund.charge().equals(charge) && refund.isStillIn(money.refunded()))
-              .mapToLong(Money.FailedRefund::amount)
-              .sum();
-      received += isOwn ? Money.valueOf(money.received()) : 0;
-      refunded += Math.max(0, Money.valueOf(money.refunded()) - failed);
-      currency = Labels.least(currency, money.currency());
-    }
-    return currency == null
-        ? Optional.empty()
-        : Optional.of(new Amounts(currency, received, refunded));
+  static Optional<Amounts> of(String id, List<Head> heads) {
+    // Of an intent's charges only one succeeds, and one that failed may be in another currency.
+    Optional<Money> payer =
+        heads.stream()
+            .filter(head -> !head.state().money().received().tied().isEmpty())
+            .max(
+                comparing((Head head) -> isOwn(head) || isSettled(head.state().money()))
+                    .thenComparing(
+                        head -> Money.valueOf(head.state().money().received()).orElseThrow())
+                    .thenComparing(Amounts::isOwn))
+            .map(head -> head.state().money());
+    return payer
+        .flatMap(money -> money.currency().value())
+        .or(
+            () ->
+                moneyOf(heads)
+                    .map(Money::currency)
+                    .reduce(Changeable.NONE, Changeable::merge)
+                    .value())
+        .map(
+            currency ->
+                new Amounts(
+                    currency,
+                    payer.flatMap(money -> Money.valueOf(money.received())).orElse(null),
+                    refunded(id, heads)));
   }
 
-  /** For people, such as {@code 19.99 USD} or {@code 500 JPY}. */
-  public static String describe(long minorUnits, String currency) {
+  /** The charge's newest figure, brought up to date by what the refunds' own events say. */
+  private static @Nullable Long refunded(String id, List<Head> heads) {
+    List<Money.Refund> refunds = realRefunds(heads);
+    long reported = 0;
+    Instant reportedAt = Instant.EPOCH;
+    for (Head head : heads) {
+      Money money = head.state().money();
+      String charge = isOwn(head) ? id : head.subject().part();
+      long failed =
+          refunds.stream()
+              .filter(refund -> refund.charge().isEmpty() || refund.charge().equals(charge))
+              .filter(refund -> refund.isWronglyIn(money.refunded()))
+              .mapToLong(Money.Refund::amount)
+              .sum();
+      long figure = Money.valueOf(money.refunded()).orElse(0L) - money.amountReleased() - failed;
+      // Only one of a payment's charges can have been refunded, even if its figure fell back to 0.
+      if (money.refunded().tied().stream().anyMatch(Amounts::tellsOfARefund)) {
+        reported += Math.max(0, figure);
+        reportedAt = Times.max(reportedAt, money.refunded().tied().get(0).occurredAt());
+      }
+    }
+    long total = withRefunds(reported, reportedAt, refunds);
+    return total == 0 && moneyOf(heads).anyMatch(Money::refundsUnsent) ? null : total;
+  }
+
+  /** A refund from about the time of the figure may be in it or not, so the greater counts. */
+  private static long withRefunds(long reported, Instant reportedAt, List<Money.Refund> refunds) {
+    long earlier = 0;
+    long later = 0;
+    boolean anyRecent = false;
+    for (Money.Refund refund : refunds) {
+      if (refund.failedAt() == null) {
+        anyRecent |= !refund.createdAt().isBefore(reportedAt.minus(Money.TOGETHER));
+        if (refund.createdAt().isAfter(reportedAt.plus(Money.TOGETHER))) {
+          later += refund.amount();
+        } else {
+          earlier += refund.amount();
+        }
+      }
+    }
+    return (anyRecent ? Math.max(reported, earlier) : reported) + later;
+  }
+
+  /** Where a release counts as a refund, Stripe also makes a refund for it. */
+  private static List<Money.Refund> realRefunds(List<Head> heads) {
+    List<Money.Refund> refunds =
+        new ArrayList<>(
+            moneyOf(heads).flatMap(money -> Stream.ofNullable(money.refund())).toList());
+    Changeable released =
+        moneyOf(heads).map(Money::released).reduce(Changeable.NONE, Changeable::merge);
+    refunds.stream()
+        .filter(refund -> released.value().equals(Optional.of(Long.toString(refund.amount()))))
+        .filter(refund -> isRelease(refund, released, heads))
+        .min(comparing(Money.Refund::createdAt))
+        .ifPresent(refunds::remove);
+    return refunds;
+  }
+
+  /** It is made with the capture or the cancellation. Only the first of its size can be it. */
+  private static boolean isRelease(Money.Refund refund, Changeable released, List<Head> heads) {
+    Instant ended =
+        heads.stream()
+            .filter(Amounts::isOwn)
+            .flatMap(head -> head.state().latest().winner().stream())
+            .filter(rank -> rank.phase() == Money.SETTLED)
+            .map(Rank::occurredAt)
+            .findAny()
+            .orElse(released.at());
+    return Duration.between(ended, refund.createdAt()).compareTo(Money.TOGETHER) <= 0;
+  }
+
+  private static boolean tellsOfARefund(Rank figure) {
+    return !"0".equals(figure.status()) || !"0".equals(figure.previous());
+  }
+
+  private static Stream<Money> moneyOf(List<Head> heads) {
+    return heads.stream().map(head -> head.state().money());
+  }
+
+  private static boolean isOwn(Head head) {
+    return head.subject().part().isEmpty();
+  }
+
+  private static boolean isSettled(Money money) {
+    return money.received().tied().get(0).phase() >= Money.SETTLED;
+  }
+
+  @Override
+  public long amountReceived() {
+    if (received == null) {
+      throw new IllegalStateException("No event has said what this payment received.");
+    }
+    return received;
+  }
+
+  @Override
+  public long amountRefunded() {
+    if (refunded == null) {
+      throw new IllegalStateException(
+          "Refunds are unknown, since the provider's types have neither charge.refunded nor refund.*.");
+    }
+    return refunded;
+  }
+
+  /** For people, such as {@code 19.99 USD}, {@code 500 JPY} or {@code unknown}. */
+  public static String describe(@Nullable Long minorUnits, String currency) {
     int decimals = WITHOUT_DECIMALS.contains(currency) ? 0 : WITH_THREE.contains(currency) ? 3 : 2;
-    return BigDecimal.valueOf(minorUnits, decimals).toPlainString()
-        + " "
-        + currency.toUpperCase(Locale.ROOT);
+    return minorUnits == null
+        ? "unknown"
+        : BigDecimal.valueOf(minorUnits, decimals).toPlainString()
+            + " "
+            + currency.toUpperCase(Locale.ROOT);
   }
 }

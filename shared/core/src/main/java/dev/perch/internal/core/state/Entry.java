@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source how it first came, as {@code timestamp} and {@code receivedAt} are from the first
  * @param ownerId the row that runs the handlers, if any does
+ * @param duplicateIds the rows in which it came again, under other ids
  */
 public record Entry(
     String key,
@@ -27,10 +28,13 @@ public record Entry(
     @Nullable String webhookId,
     @Nullable String recoveredId,
     @Nullable String importedId,
-    @Nullable String ownerId)
+    @Nullable String ownerId,
+    List<String> duplicateIds)
     implements Message.TimelineItem {
 
   public List<String> rowIds() {
-    return Stream.of(webhookId, recoveredId, importedId).filter(Objects::nonNull).toList();
+    return Stream.concat(Stream.of(webhookId, recoveredId, importedId), duplicateIds.stream())
+        .filter(Objects::nonNull)
+        .toList();
   }
 }

@@ -57,6 +57,11 @@ public record LedgerMessage(String storedId, List<Head> heads, List<Entry> timel
 
   @Override
   public Optional<Payment> payment() {
+    return amounts().filter(money -> money.received() != null).map(money -> money);
+  }
+
+  /** Whatever is known of its money. */
+  public Optional<Amounts> amounts() {
     return Amounts.of(id(), heads);
   }
 

@@ -98,7 +98,7 @@ public record SubjectState(
   }
 
   public Optional<String> carrier() {
-    return Optional.ofNullable(details.carrier()).map(Details.Carrier::name);
+    return details.carrier().value();
   }
 
   /**

@@ -66,7 +66,8 @@ abstract class Comparing {
               "w",
               null,
               null,
-              "w"));
+              "w",
+              List.of()));
     }
     return new Comparison(
             Coverage.of(subscription, recoverInbound), horizon, false, (address, since) -> false)

@@ -55,7 +55,8 @@ class ListingTest extends Comparing {
                         "w",
                         null,
                         null,
-                        "w"))
+                        "w",
+                        List.of()))
             .toList();
     return listing(channel, record)
         .needsTimeline(new LedgerMessage("m", List.of(), entries), subscribed);

@@ -77,10 +77,10 @@ class PaymentRecordTest {
             "stripe::pi", tied.heads().stream().map(record::settling).toList(), List.of());
 
     assertThat(tied.status()).contains("processing");
-    assertThat(tied.payment()).contains(new Amounts("usd", 0, 500));
+    assertThat(tied.payment()).contains(new Amounts("usd", 0L, 500L));
     assertThat(record.differencesFrom(tied)).isEmpty();
     assertThat(settled.status()).contains("requires_action");
-    assertThat(settled.payment()).contains(new Amounts("usd", 0, 0));
+    assertThat(settled.payment()).contains(new Amounts("usd", 0L, 0L));
     assertThat(settled.state().with(payment("processing", 0, "processing", 0)).status())
         .contains("requires_action");
     assertThat(settled.state().with(payment("processing", 1, "processing", 0)).status())

@@ -347,7 +347,8 @@ class ConsentTest {
                         "w",
                         null,
                         null,
-                        "w"),
+                        "w",
+                        List.of()),
                     "a")
                 .orElseThrow();
 

@@ -68,8 +68,8 @@ class DeadlineTest {
   void an_outcome_or_an_erasure_meets_it() {
     SubjectState sent = SubjectState.EMPTY.with(event("sms.sent", 1));
 
-    assertThat(Overdue.isMet(sent, Samples.BIRD)).isFalse();
-    assertThat(Overdue.isMet(sent.erase(), Samples.BIRD)).isTrue();
-    assertThat(Overdue.isMet(sent.with(event("sms.failed", 2)), Samples.BIRD)).isTrue();
+    assertThat(Overdue.isMet(START, sent, Samples.BIRD)).isFalse();
+    assertThat(Overdue.isMet(START, sent.erase(), Samples.BIRD)).isTrue();
+    assertThat(Overdue.isMet(START, sent.with(event("sms.failed", 2)), Samples.BIRD)).isTrue();
   }
 }

@@ -1,5 +1,7 @@
 package dev.perch.internal.core.preset;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Samples;
@@ -11,9 +13,14 @@ import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.LedgerMessage;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Stripe's events made to order. JSON is in single quotes. */
 public final class StripeEvents {
@@ -86,5 +93,23 @@ public final class StripeEvents {
       heads.put(id, head.with(head.state().with(event)));
     }
     return new LedgerMessage("stripe::pi", List.copyOf(heads.values()), List.of());
+  }
+
+  static <T> Set<T> inEveryOrder(Function<LedgerMessage, T> view, ProviderEvent... events) {
+    return orders(List.of(events)).map(order -> view.apply(ledger(order))).collect(toSet());
+  }
+
+  static Stream<List<ProviderEvent>> orders(List<ProviderEvent> events) {
+    return events.isEmpty()
+        ? Stream.of(List.of())
+        : IntStream.range(0, events.size())
+            .boxed()
+            .flatMap(
+                first -> {
+                  List<ProviderEvent> rest = new ArrayList<>(events);
+                  ProviderEvent taken = rest.remove((int) first);
+                  return orders(rest)
+                      .map(order -> Stream.concat(Stream.of(taken), order.stream()).toList());
+                });
   }
 }

@@ -1,18 +1,18 @@
 package dev.perch.internal.core.preset;
 
 import static dev.perch.internal.core.preset.StripeEvents.event;
+import static dev.perch.internal.core.preset.StripeEvents.inEveryOrder;
 import static dev.perch.internal.core.preset.StripeEvents.ledger;
+import static dev.perch.internal.core.preset.StripeEvents.orders;
 import static dev.perch.internal.core.preset.StripeEvents.payment;
 import static dev.perch.internal.core.preset.StripeEvents.refundFailed;
 import static dev.perch.internal.core.preset.StripeEvents.refunded;
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.state.Amounts;
 import dev.perch.internal.core.state.LedgerMessage;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -29,30 +29,12 @@ import org.junit.jupiter.api.Test;
 
 /** P4 for Stripe, where most events share their second with another. */
 class StripeOrderTest {
-  private static <T> Set<T> inEveryOrder(Function<LedgerMessage, T> view, ProviderEvent... events) {
-    return orders(List.of(events)).map(order -> view.apply(ledger(order))).collect(toSet());
-  }
-
-  private static Stream<List<ProviderEvent>> orders(List<ProviderEvent> events) {
-    return events.isEmpty()
-        ? Stream.of(List.of())
-        : IntStream.range(0, events.size())
-            .boxed()
-            .flatMap(
-                first -> {
-                  List<ProviderEvent> rest = new ArrayList<>(events);
-                  ProviderEvent taken = rest.remove((int) first);
-                  return orders(rest)
-                      .map(order -> Stream.concat(Stream.of(taken), order.stream()).toList());
-                });
-  }
-
   private static Set<String> statuses(ProviderEvent... events) {
     return inEveryOrder(ledger -> ledger.status().orElseThrow(), events);
   }
 
   private static Set<Long> refunds(ProviderEvent... events) {
-    return inEveryOrder(ledger -> ledger.payment().orElseThrow().amountRefunded(), events);
+    return inEveryOrder(ledger -> ledger.amounts().orElseThrow().refunded(), events);
   }
 
   private static ProviderEvent changed(String from, String to) {
@@ -132,7 +114,8 @@ class StripeOrderTest {
             changed("active", "active")
                 .rank()
                 .outranks(changed("past_due", "active").rank(), List.of()))
-        .isTrue();
+        .as("both show one state")
+        .isFalse();
   }
 
   @Test
@@ -217,9 +200,10 @@ class StripeOrderTest {
                     "'id':'ch','currency':'USD','amount_captured':" + most,
                     ""),
                 refunded(1, 0, 1)))
-        .containsExactly(Optional.of(new Amounts("usd", most, 1)));
+        .containsExactly(Optional.of(new Amounts("usd", most, 1L)));
     assertThat(
-            Stream.of("usd", "jpy", "kwd", "isk").map(currency -> Amounts.describe(1990, currency)))
+            Stream.of("usd", "jpy", "kwd", "isk")
+                .map(currency -> Amounts.describe(1990L, currency)))
         .containsExactly("19.90 USD", "1990 JPY", "1.990 KWD", "19.90 ISK");
   }
 

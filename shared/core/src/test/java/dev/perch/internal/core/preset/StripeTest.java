@@ -79,7 +79,7 @@ class StripeTest {
     assertThat(thin.subject()).isEqualTo(Subject.of("stripe", "mtr_1"));
     assertThat(thin.occurredAt()).isEqualTo("2026-11-03T09:00:00.250Z");
     assertThat(thin.rank().hasStatus()).isFalse();
-    assertThat(thin.origin()).isEqualTo(new ProviderEvent.Origin("e", null, Mode.LIVE, null));
+    assertThat(thin.origin()).isEqualTo(new ProviderEvent.Origin("e", null, null, Mode.LIVE, null));
   }
 
   @Test

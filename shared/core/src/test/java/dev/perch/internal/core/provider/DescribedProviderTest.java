@@ -12,6 +12,7 @@ import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.core.preset.StripeEvents;
 import dev.perch.internal.core.state.SubjectState;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +74,30 @@ class DescribedProviderTest {
         .contains(status);
     assertThat(SubjectState.EMPTY.with(event(other, otherAt)).with(event(one, oneAt)).status())
         .contains(status);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    ",o.created,o.packed,false",
+    ",o.created,o.paid,true",
+    ",o.created,o.shipped,true",
+    ",o.paid,o.paid,false",
+    ",o.paid,o.shipped,false",
+    ",o.paid,o.arrived,true",
+    "o.shipped,o.created,o.paid,false",
+    "o.shipped,o.created,o.shipped,true"
+  })
+  void an_outcome_is_an_ending_or_what_follows_one_after_the_start(
+      String named, String start, String type, boolean isOutcome) {
+    Lifecycle order =
+        Lifecycle.of(
+            "o",
+            StripeEvents.json(
+                "{'phases':[['o.created'],['o.packed'],['o.paid'],['o.shipped'],['o.arrived']],'outcomes':["
+                    + (named == null ? "" : "'" + named + "'")
+                    + "]}"));
+
+    assertThat(order.isOutcome(order.rank(type, Samples.NINE), start)).isEqualTo(isOutcome);
   }
 
   @Test

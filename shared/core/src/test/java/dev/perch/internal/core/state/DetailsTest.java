@@ -48,6 +48,14 @@ class DetailsTest {
   }
 
   @Test
+  void of_two_receipts_the_later_ones_carrier_stands() {
+    assertThat(
+            of(at(1, "sms.failed", "'carrier':'Zed'"), at(2, "sms.delivered", "'carrier':'Abe'"))
+                .carrier())
+        .contains("Abe");
+  }
+
+  @Test
   void a_delivery_ends_a_deferral_and_not_a_later_bounce() {
     ProviderEvent deferred = at(1, "email.deferred", "'defer_reason':'busy'");
     ProviderEvent delivered = at(2, "email.delivered", "");

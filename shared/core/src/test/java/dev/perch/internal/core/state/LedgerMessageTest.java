@@ -28,7 +28,8 @@ class LedgerMessageTest {
         webhookId,
         recoveredId,
         null,
-        webhookId);
+        webhookId,
+        List.of());
   }
 
   private static LedgerMessage of(Head... heads) {

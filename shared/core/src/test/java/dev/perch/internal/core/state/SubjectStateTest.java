@@ -6,6 +6,7 @@ import static dev.perch.internal.core.Samples.event;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.api.Cost;
+import dev.perch.internal.core.event.Changeable;
 import dev.perch.internal.core.event.Channel;
 import dev.perch.internal.core.event.CostSnapshot;
 import dev.perch.internal.core.event.Labels;
@@ -170,7 +171,7 @@ class SubjectStateTest {
         event("sms.sent", NINE, "'to':'+15550100002','reference':'a','country_code':'US'");
 
     assertThat(of(sent).erase().with(sent).labels())
-        .isEqualTo(new Labels(Channel.SMS, null, null, "US", Map.of()));
+        .isEqualTo(new Labels(Channel.SMS, null, Changeable.NONE, "US", Map.of()));
   }
 
   @ParameterizedTest
