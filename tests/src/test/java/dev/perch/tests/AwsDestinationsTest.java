@@ -18,6 +18,7 @@ import dev.perch.internal.storm.Interceptor;
 import dev.perch.internal.worker.forward.Forwarders;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -53,13 +54,22 @@ class AwsDestinationsTest {
     return Forwarders.of(rig.platformOf(LocalStack.WORKER)).get(0);
   }
 
+  private void describeBusAs(String error) {
+    rig.intercept(
+        LocalStack.WORKER,
+        call ->
+            call.operation().equals("DescribeEventBus")
+                ? Interceptor.answer(400, "{\"__type\":\"" + error + "\"}")
+                : call.send());
+  }
+
   private void refuseEntriesWith(String code) {
     String reply =
         "{\"FailedEntryCount\":1,\"Entries\":[{\"ErrorCode\":\"%s\",\"ErrorMessage\":\"hunter2\"}]}";
     rig.intercept(
         LocalStack.WORKER,
         call ->
-            call.service().equals("events")
+            call.operation().equals("PutEvents")
                 ? Interceptor.answer(200, reply.formatted(code))
                 : call.send());
   }
@@ -103,6 +113,42 @@ class AwsDestinationsTest {
                 + ",\"perch\":{\"key\":\""
                 + event.key());
     assertThat(rig.row("m/sms.accepted").status()).isEqualTo(Status.DONE);
+  }
+
+  @Test
+  void events_for_a_bus_that_does_not_exist_wait_for_it_and_are_alarmed() throws IOException {
+    deploy("bus: {eventBus: NAME}");
+    describeBusAs("ResourceNotFoundException");
+    rig.deliver("m", "sms.accepted");
+    rig.drain();
+
+    assertThat(rig.event("m/sms.accepted").status()).isEqualTo("pending");
+    assertThat(rig.event("m/sms.accepted").lastError()).contains("there is no event bus " + name);
+    assertThat(rig.metric("MissingBus")).containsExactly(1);
+
+    rig.stopIntercepting();
+    rig.settle();
+    assertThat(rig.stack.entriesOn(name)).hasSize(1);
+
+    describeBusAs("ResourceNotFoundException");
+    rig.clock.advance(Duration.ofMinutes(1));
+    rig.deliver("m", "sms.sent");
+    rig.drain();
+    assertThat(rig.event("m/sms.sent").status()).as("once it is deleted").isEqualTo("pending");
+  }
+
+  @Test
+  void only_another_accounts_bus_may_refuse_to_be_described() throws IOException {
+    deploy(
+        """
+        own: {eventBus: NAME}
+        partner: {eventBus: "arn:aws:events:us-east-1:123456789012:event-bus/NAME"}
+        """);
+    describeBusAs("AccessDeniedException");
+    rig.deliver("m", "sms.accepted");
+    rig.drain();
+
+    assertThat(rig.event("m/sms.accepted").finishedHandlers()).containsOnly("partner", "witness");
   }
 
   @Test
@@ -210,6 +256,6 @@ class AwsDestinationsTest {
       forwarder.handle(event);
     }
 
-    assertThat(signedFor).containsExactly("eu-west-1", "ap-south-1");
+    assertThat(signedFor).containsExactly("eu-west-1", "ap-south-1", "ap-south-1");
   }
 }

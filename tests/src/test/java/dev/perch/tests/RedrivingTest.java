@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.example.handlers.OptOutLog;
 import dev.perch.api.Event;
 import dev.perch.api.Handler;
+import dev.perch.internal.config.Config;
 import dev.perch.internal.core.bird.Bird;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Payload;
@@ -28,6 +29,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -131,6 +133,85 @@ class RedrivingTest {
             rig.perch("redrive", "m/sms.accepted", "--handler", "opt-out-log", "--include-done")
                 .err())
         .contains("would not run");
+  }
+
+  @Test
+  void a_handler_that_was_added_later_is_recorded_only_for_what_it_gets() throws IOException {
+    rig = new Rig();
+    Handler a =
+        handler("a", event -> failIf(event.type().equals("sms.sent") && event.attempt() == 1));
+    rig.deployWith(a);
+    rig.deliver("m", "sms.accepted", "sms.sent");
+    rig.deliver("n", "sms.accepted");
+    rig.drain();
+    rig.deployWith(a, handler("b", got::add));
+    rig.settle();
+    List<String> ids = List.of("m/sms.accepted", "m/sms.sent", "n/sms.accepted");
+
+    rig.succeeds("redrive", "--handler", "a", "--include-done");
+    rig.drain();
+    assertThat(got).isEmpty();
+    assertThat(ids)
+        .map(id -> rig.event(id).finishedHandlers())
+        .containsOnly(Set.of("a", "witness"));
+
+    rig.succeeds("redrive", "--handler", "b", "--include-done");
+    rig.drain();
+    assertThat(got).map(Event::attempt).containsExactly(1, 1, 1);
+    assertThat(ids)
+        .map(id -> rig.event(id).finishedHandlers())
+        .containsOnly(Set.of("a", "b", "witness"));
+  }
+
+  @Test
+  void another_providers_unreadable_event_is_not_redriven_for_a_handler() throws IOException {
+    rig = new Rig(Config.parse("providers: {stripe: {preset: stripe}}"));
+    rig.deployWith(handler("a", event -> {}));
+    rig.deployment
+        .inbox()
+        .add(
+            Row.arriving(
+                rig.deployment.providers().named("stripe"),
+                "evt_1",
+                Source.WEBHOOK,
+                Delivery.of("{}"),
+                rig.clock.instant()));
+
+    assertThat(rig.succeeds("redrive", "--handler", "a", "--include-done").out())
+        .startsWith("0 events");
+    assertThat(rig.perch("redrive", "evt_1", "--provider", "stripe", "--handler", "a").err())
+        .contains("does not get its provider's events");
+    assertThat(rig.succeeds("redrive", "--status", "unreadable").out())
+        .contains("1 could not be read before");
+  }
+
+  @Test
+  void it_says_which_events_a_handler_that_skips_repeats_will_not_run_for() throws IOException {
+    record Once(String name) implements Handler {
+      @Override
+      public boolean skipsRepeats() {
+        return true;
+      }
+
+      @Override
+      public void handle(Event event) throws IOException {
+        failIf(event.messageId().equals("dead"));
+      }
+    }
+    rig = new Rig("RetryFor=0");
+    rig.deployWith(new Once("mark-paid"));
+    List.of("m", "n", "dead").forEach(id -> rig.deliver(id, "sms.accepted"));
+    rig.drain();
+    rig.deployWith(new Once("mark-paid"), new Once("mend-paid"));
+
+    assertThat(rig.succeeds("redrive", "--include-done", "--since", "1h", "--dry-run").out())
+        .contains(
+            "mark-paid will run for 1 of them. It has done 2 before",
+            "mend-paid will run for 3 of them.",
+            "witness will run for 3 of them.");
+    assertThat(rig.succeeds("redrive", "--handler", "mark-paid", "--include-done").out())
+        .contains("3 events handed over again.", "will run for 1 of them", "Mending past work")
+        .doesNotContain("redriven", "witness");
   }
 
   @Test

@@ -1,18 +1,32 @@
 package dev.perch.tests;
 
+import static dev.perch.tests.TestHandlers.failIf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.perch.internal.core.Json;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-/** P8: a handler that keeps failing is rested, and catches up by itself. */
+/** P8: a handler that hangs or cannot be reached is rested, and catches up by itself. */
 class RestingTest extends SickHandler {
+  private void deployUnreachable(String... parameters) throws IOException {
+    deploy(parameters);
+    crm.behave(
+        event -> {
+          calls.incrementAndGet();
+          if (down) {
+            throw new UncheckedIOException(new ConnectException("Connection refused"));
+          }
+        });
+  }
+
   @Test
   void a_handler_that_hangs_is_rested_before_its_first_time_out() throws IOException {
     deploy("HandlerTimeout=60s");
@@ -39,7 +53,7 @@ class RestingTest extends SickHandler {
 
   @Test
   void a_resting_handler_gets_a_few_probes_and_then_catches_up_by_itself() throws IOException {
-    deploy();
+    deployUnreachable();
     List<String> ids = messages(12, "sms.accepted");
     rig.drain();
     int beforeRest = calls.get();
@@ -50,7 +64,7 @@ class RestingTest extends SickHandler {
     assertThat(calls.get() - beforeRest).isBetween(1, 5);
     assertThat(rig.metric("HandlerResting")).contains(1);
     assertThat(rig.perch("status").out())
-        .contains("crm keeps failing and is resting, with 36 events waiting");
+        .contains("crm hangs or cannot be reached, and is resting, with 36 events waiting");
     down = false;
     rig.settle();
     assertThat(ids).allSatisfy(id -> assertThat(crm.types(id)).isEqualTo(LIFECYCLE));
@@ -58,21 +72,54 @@ class RestingTest extends SickHandler {
   }
 
   @Test
-  void the_events_of_a_handler_that_never_recovers_end_dead_and_alarmed() throws IOException {
-    deploy("RetryFor=20s");
-    messages(12, "sms.accepted");
+  void the_events_of_a_handler_that_never_recovers_are_each_tried_and_end_dead_and_alarmed()
+      throws IOException {
+    deployUnreachable("RetryFor=20s");
+    List<String> ids = messages(12, "sms.accepted");
 
     rig.settle();
     rig.functions.sweep();
 
+    assertThat(ids).allMatch(id -> rig.row(id + "/sms.accepted").attempts().of("crm").count() > 0);
     assertThat(Json.count(status(), "dead")).isEqualTo(12);
     assertThat(rig.metric("DeadEvents")).endsWith(12);
     assertThat(rig.metric("HandlerDead")).endsWith(12, 0);
   }
 
   @Test
+  void events_that_fail_quickly_delay_no_others_and_are_alarmed() throws IOException {
+    deploy();
+    crm.behave(event -> failIf(!event.messageId().equals("good")));
+    messages(20, "sms.accepted");
+    rig.drain();
+
+    rig.deliver("good", "sms.accepted");
+    rig.drain();
+
+    assertThat(crm.types("good")).containsExactly("sms.accepted");
+    rig.settle(Duration.ofMinutes(4));
+    rig.functions.sweep();
+    assertThat(rig.metric("HandlerFailing")).endsWith(20, 0);
+    assertThat(rig.metric("HandlerResting")).containsOnly(0);
+  }
+
+  @Test
+  void a_quick_failure_ends_a_rest_as_a_success_does() throws IOException {
+    deployUnreachable();
+    messages(10, "sms.accepted");
+    rig.drain();
+    assertThat(Json.text(status(), "state")).contains("resting");
+
+    crm.behave(event -> failIf(true));
+    rig.clock.advance(Duration.ofSeconds(10));
+    rig.work("m0/sms.accepted");
+
+    assertThat(Json.text(status(), "state")).contains("running");
+  }
+
+  @Test
   void one_poisonous_event_rests_nobody_however_often_it_fails() throws IOException {
-    deploy("RetryFor=2h");
+    deployUnreachable("RetryFor=2h");
     rig.deliver("m", "sms.accepted");
 
     rig.settle(Duration.ofHours(1));

@@ -41,6 +41,14 @@ public interface Handler {
   }
 
   /**
+   * Whether it keeps the keys that it has handled, and does nothing when one comes again. Perch
+   * calls it all the same, but {@code perch redrive} does not count such an event as running.
+   */
+  default boolean skipsRepeats() {
+    return false;
+  }
+
+  /**
    * Handles one event. It comes again, under the same {@link Event#key()}, only after a failure, a
    * crash or a redrive. A handler that overruns its time-out is interrupted, and must then stop.
    *

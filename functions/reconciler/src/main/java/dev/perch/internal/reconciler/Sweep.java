@@ -18,27 +18,25 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /**
- * Wakes the rows whose wake-up was lost, measures what the alarms watch, and adds up settled days.
- * Needs no API key.
+ * Sends the {@link WakeUps} that no one else will, measures what the alarms watch, and adds up
+ * settled days. Needs no API key.
  */
 public final class Sweep {
-  private static final int MOST_WOKEN = 1000;
-  private static final int LEAST_WOKEN = 10;
   private static final int MOST_COUNTED = 1000;
   private static final int MOST_READ = 250;
-  // A row that has only just come due almost surely has a wake-up on its way.
-  private static final Duration GRACE = Duration.ofSeconds(30);
-
   private static final Duration FOR_INTAKE = Duration.ofSeconds(30);
 
   private final Inbox inbox;
   private final Table ledger;
   private final WakeQueue queue;
+  private final WakeUps wakeUps;
   private final List<ProgressStore> progress;
   private final CoverageStore coverage;
   private final Intake intake;
@@ -52,6 +50,7 @@ public final class Sweep {
     inbox = platform.inbox(dynamoDb);
     ledger = platform.ledgerTable(dynamoDb);
     queue = platform.queue();
+    wakeUps = new WakeUps(inbox, queue, platform.clock());
     progress =
         platform.settings().providers().withApi().stream()
             .map(provider -> new ProgressStore(ledger, provider.name(), platform.clock()))
@@ -69,13 +68,62 @@ public final class Sweep {
     clock = platform.clock();
   }
 
-  /** Returns how many rows were woken. */
+  /**
+   * Returns how many rows were woken. A step that fails, as on a damaged item, stops no other, and
+   * its failure is thrown at the end.
+   */
   public int run() {
     Instant now = clock.instant();
-    List<Inbox.Listed> overdue = overdue();
-    List<Progress> checked = progress.stream().map(ProgressStore::load).toList();
+    List<Inbox.Listed> overdue = wakeUps.overdue();
+    List<Inbox.Listed> woken = new ArrayList<>();
+    Map<String, Runnable> steps = new LinkedHashMap<>();
+    // Measured first, so that the alarms still get their figures while SQS hangs.
+    steps.put("events", () -> measureEvents(overdue, now));
+    steps.put("checks", () -> measureChecks(now));
+    steps.put("consent", () -> measureConsent(now));
+    steps.put("deadlines", wakeUps::setTimers);
+    steps.put("waking", () -> woken.addAll(wake(overdue)));
+    steps.put("coverage", coverage::update);
+    steps.put(
+        "handlers", () -> HandlerHealth.of(inbox, ledger, MOST_READ, now).forEach(this::measure));
+    if (People.areKeptBy(settings)) {
+      steps.put("intake", () -> takeIn(now));
+      steps.put("closing", closing::step);
+    }
+    List<RuntimeException> failures = new ArrayList<>();
+    steps.forEach(
+        (name, step) -> {
+          try {
+            step.run();
+          } catch (RuntimeException e) {
+            telemetry.line("sweep_failed").with("step", name).because(e).emit();
+            failures.add(e);
+          }
+        });
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
+    }
+    return woken.size();
+  }
+
+  private List<Inbox.Listed> wake(List<Inbox.Listed> overdue) {
+    List<Inbox.Listed> woken = wakeUps.toWake(overdue);
+    queue.wakeAll(woken);
+    woken.forEach(row -> telemetry.line("woken", row.id()).emit());
+    return woken;
+  }
+
+  private void takeIn(Instant now) {
     ConsentChecks consent = ConsentChecks.read(ledger);
-    // Measured first, so that the alarms still get their figures while SQS is down.
+    // On a new stack, this very sweep has dated the installation.
+    Instant installedAt = progress.get(0).load().installedAt();
+    if (consent.startedAt() == null && installedAt.isBefore(now)) {
+      closing.noteEarlierDays(installedAt);
+    }
+    intake.advance(consent, Times.max(now, installedAt), FOR_INTAKE);
+  }
+
+  private void measureEvents(List<Inbox.Listed> overdue, Instant now) {
     telemetry
         .line("swept")
         .metric(
@@ -83,33 +131,35 @@ public final class Sweep {
             overdue.isEmpty() ? 0 : Duration.between(overdue.get(0).dueAt(), now).toSeconds())
         .metric(Metric.DEAD_EVENTS, inbox.count(Status.ANY_DEAD, MOST_COUNTED))
         .metric(Metric.UNREADABLE_EVENTS, inbox.count(Status.UNREADABLE, MOST_COUNTED))
-        .metric(
-            Metric.CHECK_AGE,
-            checked.stream().mapToLong(each -> each.checkAge(now).toSeconds()).max().orElse(0))
-        .metric(
-            Metric.CONSENT_OVERDUE,
-            consent.overdue(settings, checked.get(0).keyedSince(), now).values().stream()
-                .mapToLong(Duration::toSeconds)
-                .max()
-                .orElse(0))
         .emit();
-    List<Inbox.Listed> woken = withinRoom(overdue);
-    for (Inbox.Listed row : woken) {
-      queue.wake(row.id());
-      telemetry.line("woken", row.id()).emit();
+  }
+
+  private void measureChecks(Instant now) {
+    long oldest = progress.stream().mapToLong(store -> checkAge(store, now)).max().orElse(0);
+    telemetry.line("checks").metric(Metric.CHECK_AGE, oldest).emit();
+  }
+
+  /** A provider whose progress cannot be read was never checked, so that the alarm rises. */
+  private static long checkAge(ProgressStore store, Instant now) {
+    try {
+      return store.load().checkAge(now).toSeconds();
+    } catch (SdkException notTheItemsFault) {
+      throw notTheItemsFault;
+    } catch (RuntimeException damaged) {
+      return now.getEpochSecond();
     }
-    coverage.update();
-    HandlerHealth.of(inbox, ledger, MOST_READ, now).forEach(this::measure);
-    if (People.areKeptBy(settings)) {
-      // On a new stack, this very sweep has dated the installation.
-      Instant installedAt = checked.get(0).installedAt();
-      if (consent.startedAt() == null && installedAt.isBefore(now)) {
-        closing.noteEarlierDays(installedAt);
-      }
-      intake.advance(consent, Times.max(now, installedAt), FOR_INTAKE);
-      closing.step();
-    }
-    return woken.size();
+  }
+
+  private void measureConsent(Instant now) {
+    long longest =
+        ConsentChecks.read(ledger)
+            .overdue(settings, progress.get(0).load().keyedSince(), now)
+            .values()
+            .stream()
+            .mapToLong(Duration::toSeconds)
+            .max()
+            .orElse(0);
+    telemetry.line("consent_checks").metric(Metric.CONSENT_OVERDUE, longest).emit();
   }
 
   private void measure(HandlerHealth handler) {
@@ -118,6 +168,7 @@ public final class Sweep {
         .onlyFor(handler.name())
         .metric(Metric.HANDLER_WAITING, handler.waiting())
         .metric(Metric.HANDLER_OLDEST, handler.oldestSeconds())
+        .metric(Metric.HANDLER_FAILING, handler.failing())
         .metric(Metric.HANDLER_DEAD, handler.dead())
         .metric(Metric.HANDLER_RESTING, handler.state().equals("resting") ? 1 : 0)
         .emit();
@@ -134,28 +185,6 @@ public final class Sweep {
 
   /** How many rows {@link #run} would wake. */
   public int preview() {
-    return withinRoom(overdue()).size();
-  }
-
-  private List<Inbox.Listed> overdue() {
-    return inbox.oldest(Status.OPEN, clock.instant().minus(GRACE), MOST_WOKEN);
-  }
-
-  /**
-   * In a backlog the overdue rows are already queued, and waking them again would multiply it. But
-   * a full queue may hold only wake-ups that keep failing, so the oldest few are always woken; and
-   * as those may be the ones that fail, so are a few of the rest, which take turns by the minute.
-   */
-  private List<Inbox.Listed> withinRoom(List<Inbox.Listed> overdue) {
-    int room =
-        overdue.isEmpty() ? 0 : Math.max(LEAST_WOKEN, MOST_WOKEN - queue.depth() - LEAST_WOKEN);
-    if (overdue.size() <= room) {
-      return overdue;
-    }
-    List<Inbox.Listed> woken = new ArrayList<>(overdue);
-    List<Inbox.Listed> rest = woken.subList(room, woken.size());
-    long minute = clock.instant().getEpochSecond() / 60;
-    Collections.rotate(rest, Math.floorMod(minute * LEAST_WOKEN, rest.size()));
-    return woken.stream().limit(room + LEAST_WOKEN).toList();
+    return wakeUps.toWake(wakeUps.overdue()).size();
   }
 }

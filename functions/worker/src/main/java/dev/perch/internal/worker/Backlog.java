@@ -1,56 +1,184 @@
 package dev.perch.internal.worker;
 
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.toSet;
+
+import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.aws.inbox.Inbox;
-import dev.perch.internal.core.event.ProviderEvent;
+import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /**
- * The rows that no worker has seen yet. A hold does not end while the predecessor may be among
- * them. The index has only their ids, so a few are read, and many are simply waited for.
+ * The rows that no worker has seen yet. The index has only their ids, so a row is read to learn its
+ * subject, once in a worker's life.
  */
 final class Backlog {
-  private static final int MOST_READ = 32;
+  private static final int LEAST_LISTED = 256;
+  private static final int MOST_LISTED = 16_384;
+  private static final int MOST_REMEMBERED = 2 * MOST_LISTED;
+
+  /** A listing that was cut short stands this long for each of its rows, which bounds the cost. */
+  private static final Duration STANDS_PER_ROW = Duration.ofMillis(20);
+
+  private static final int MOST_OF_A_SHARD = 1000;
+  private static final int MOST_OF_OTHER_SUBJECTS = 32;
+  private static final int MOST_RIVALS = 16;
+
+  private record Unseen(String id, Subject subject, Rank rank) {}
+
+  /** The oldest rows at one time. It has all that were due before {@code wholeUntil}. */
+  private record Listing(List<Inbox.Listed> rows, Instant wholeUntil, Instant standsUntil) {
+    static final Listing NONE = new Listing(List.of(), Instant.MIN, Instant.MIN);
+  }
 
   private final Inbox inbox;
   private final Clock clock;
-  private final Map<String, Optional<Subject>> subjects = new HashMap<>();
-  private List<Inbox.Listed> oldest = List.of();
-  private Instant listedAt = Instant.MIN;
+  private final Map<String, Optional<Unseen>> remembered = new ConcurrentHashMap<>();
+  private Listing latest = Listing.NONE;
 
   Backlog(Inbox inbox, Clock clock) {
     this.inbox = inbox;
     this.clock = clock;
   }
 
-  /** Whether any event of a subject, beyond the known ones, may have arrived by a time. */
-  synchronized boolean mayHave(Subject subject, Set<String> known, Instant arrivedBy) {
-    if (arrivedBy.isAfter(listedAt)) {
-      Instant now = clock.instant();
-      oldest = inbox.oldest(List.of(Status.NEW), now, MOST_READ + 1);
-      listedAt = now;
-    }
-    List<String> unseen =
-        oldest.stream()
-            .filter(row -> !row.dueAt().isAfter(arrivedBy))
-            .map(Inbox.Listed::id)
-            .toList();
-    return unseen.size() > MOST_READ
-        || unseen.stream()
-            .filter(id -> !known.contains(id))
-            .anyMatch(
-                id -> subjects.computeIfAbsent(id, this::subjectOf).equals(Optional.of(subject)));
+  View view() {
+    return new View();
   }
 
-  private Optional<Subject> subjectOf(String id) {
-    return inbox.find(id).flatMap(Row::event).map(ProviderEvent::subject);
+  /** The backlog as one invocation sees it, which lists it no more often than it must. */
+  final class View {
+    private Listing listing = Listing.NONE;
+
+    private View() {}
+
+    /**
+     * Whether any event of a subject, beyond the known ones, may have arrived by a time. While one
+     * may, no hold or deadline of the subject ends.
+     */
+    synchronized boolean mayHave(Subject subject, Set<String> known, Instant arrivedBy) {
+      if (!arrivedBy.isBefore(listing.wholeUntil())) {
+        listing = list();
+      }
+      return !arrivedBy.isBefore(listing.wholeUntil())
+          || read(listing.rows().stream()
+                  .filter(row -> !row.dueAt().isAfter(arrivedBy) && !known.contains(row.id()))
+                  .map(Inbox.Listed::id)
+                  .toList())
+              .anyMatch(row -> row.subject().equals(subject));
+    }
+  }
+
+  /**
+   * The oldest unseen rows that these events of a subject may make late. The queue keeps no order,
+   * so they may be in another worker's batch or far behind.
+   */
+  List<String> rivalsOf(Subject subject, List<Rank> events, Predicate<String> known) {
+    return of(subject, known).stream()
+        .sorted(
+            comparingInt((Unseen row) -> row.rank().phase())
+                .thenComparing(row -> row.rank().occurredAt()))
+        .filter(row -> events.stream().anyMatch(event -> mayOvertake(event, row.rank())))
+        .limit(MOST_RIVALS)
+        .map(Unseen::id)
+        .toList();
+  }
+
+  /** Changes of one instant can be put in order only once they are all at hand. */
+  private static boolean mayOvertake(Rank event, Rank other) {
+    return (other.previous() != null && other.occurredAt().equals(event.occurredAt()))
+        || event.outranks(other, List.of());
+  }
+
+  /** Behind a long backlog of other subjects, it gives up before the end of the shard. */
+  private List<Unseen> of(Subject subject, Predicate<String> known) {
+    List<String> ids =
+        inbox
+            .unseenBeside(subject)
+            .limit(MOST_OF_A_SHARD)
+            .map(Inbox.Listed::id)
+            .filter(known.negate())
+            .toList();
+    List<Unseen> own = new ArrayList<>();
+    long inVain = 0;
+    for (int from = 0;
+        from < ids.size() && inVain < MOST_OF_OTHER_SUBJECTS;
+        from += MOST_OF_OTHER_SUBJECTS) {
+      List<String> some = ids.subList(from, Math.min(from + MOST_OF_OTHER_SUBJECTS, ids.size()));
+      long toRead = some.stream().filter(id -> !remembered.containsKey(id)).count();
+      List<Unseen> found = read(some).filter(row -> row.subject().equals(subject)).toList();
+      own.addAll(found);
+      inVain += Math.max(0, toRead - found.size());
+    }
+    return own;
+  }
+
+  /**
+   * A backlog that moves is simply waited for. Rows that are still the oldest at the next listing
+   * may be ones that cannot be recorded, and must hold up no other subject, so it looks past them.
+   */
+  private synchronized Listing list() {
+    Instant now = clock.instant();
+    if (now.isBefore(latest.standsUntil())) {
+      return latest;
+    }
+    Set<String> before = latest.rows().stream().map(Inbox.Listed::id).collect(toSet());
+    for (int most = LEAST_LISTED; ; most *= 4) {
+      List<Inbox.Listed> rows = inbox.oldest(List.of(Status.NEW), now, most);
+      if (rows.size() < most) {
+        latest = new Listing(rows, now.plusMillis(1), Instant.MIN);
+        return latest;
+      }
+      long stayed = rows.stream().filter(row -> before.contains(row.id())).count();
+      if (stayed < most / 2 || most == MOST_LISTED) {
+        Instant standsUntil = now.plus(STANDS_PER_ROW.multipliedBy(most));
+        latest = new Listing(rows, rows.get(most - 1).dueAt(), standsUntil);
+        return latest;
+      }
+    }
+  }
+
+  private Stream<Unseen> read(List<String> ids) {
+    if (remembered.size() > MOST_REMEMBERED) {
+      remembered.clear();
+    }
+    SideBySide.forEach(ids.stream().filter(id -> !remembered.containsKey(id)).toList(), this::read);
+    return ids.stream().map(this::read).flatMap(Optional::stream);
+  }
+
+  private Optional<Unseen> read(String id) {
+    Optional<Unseen> row = remembered.get(id);
+    if (row == null) {
+      row = find(id);
+      remembered.put(id, row);
+    }
+    return row;
+  }
+
+  private Optional<Unseen> find(String id) {
+    try {
+      return inbox
+          .find(id)
+          .flatMap(Row::event)
+          .map(event -> new Unseen(id, event.subject(), event.rank()));
+    } catch (SdkException notTheRowsFault) {
+      throw notTheRowsFault;
+    } catch (RuntimeException damaged) {
+      // It says nothing of any subject. Its own wake-up fails, and is alarmed.
+      return Optional.empty();
+    }
   }
 }

@@ -123,17 +123,21 @@ final class Calls {
           failing.run();
           rests.tell();
         };
+    Duration stallAfter = rests.of(handler).stallAfter(clock.instant());
     Outcome outcome;
     try {
-      outcome =
-          handlers.call(handler, event, rests.of(handler).stallAfter(clock.instant()), stalled);
+      outcome = handlers.call(handler, event, stallAfter, stalled);
     } catch (InterruptedException e) {
       throw new IllegalStateException("the worker was interrupted", e);
     }
+    Duration took = Duration.ofMillis((System.nanoTime() - start) / 1_000_000);
     if (outcome.equals(Outcome.SUCCESS)) {
-      rests.succeeded(handler, Duration.ofMillis((System.nanoTime() - start) / 1_000_000));
-    } else if (outcome.retryAfter() != null) {
-      // One that refuses an event for good is answering, and its other events may be fine.
+      rests.answered(handler, took);
+    } else if (outcome.retryAfter() == null
+        || (outcome.answered() && took.compareTo(stallAfter) < 0)) {
+      // How long a failure took says nothing of how slow a success can be.
+      rests.answered(handler, Duration.ZERO);
+    } else {
       failing.run();
     }
     return outcome;

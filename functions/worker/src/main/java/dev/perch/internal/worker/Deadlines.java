@@ -51,7 +51,7 @@ record Deadlines(
    * Returns a timer's row as it then stands, which is a new event if its subject is overdue. Any
    * other row is left alone.
    */
-  Row decide(Row row, Backlog backlog) {
+  Row decide(Row row, Backlog.View backlog) {
     Instant now = clock.instant();
     if (row.status() != Status.DEADLINE || now.isBefore(row.dueAt())) {
       return row;

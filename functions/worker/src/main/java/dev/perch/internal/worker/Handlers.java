@@ -106,7 +106,8 @@ final class Handlers {
                   .forEach(type -> unwanted.add(Ids.of(provider.name(), type)));
             }
           }
-          wishes.put(name, new Roster.Wishes(timed.providers(), unwanted));
+          wishes.put(
+              name, new Roster.Wishes(timed.providers(), unwanted, timed.handler().skipsRepeats()));
         });
     return wishes;
   }

@@ -8,7 +8,7 @@ import java.time.Instant;
  *
  * @param token names its leases
  */
-record Invocation(String token, Instant deadline, Rests rests, Backlog backlog) {
+record Invocation(String token, Instant deadline, Rests rests, Backlog.View backlog) {
   // Covers the difference between two workers' clocks.
   private static final Duration LEASE_MARGIN = Duration.ofSeconds(3);
 

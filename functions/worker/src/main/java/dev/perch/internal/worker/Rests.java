@@ -18,14 +18,14 @@ import software.amazon.awssdk.core.exception.SdkException;
 
 /**
  * One invocation's knowledge of which handlers rest or are paused, and its own part in deciding
- * that. Failures are told only if the handler has had no success in the same invocation.
+ * that. Failures are told only if the handler has answered nothing in the same invocation.
  */
 final class Rests {
   private final HandlerStates store;
   private final Telemetry telemetry;
   private final Clock clock;
   private final Map<String, Set<String>> failing = new HashMap<>();
-  private final Set<String> succeeded = new HashSet<>();
+  private final Set<String> answered = new HashSet<>();
   private volatile HandlerStates.Snapshot states;
 
   Rests(HandlerStates store, Telemetry telemetry, Clock clock) {
@@ -50,14 +50,15 @@ final class Rests {
     return claimed.isPresent();
   }
 
-  synchronized void succeeded(String handler, Duration took) {
-    succeeded.add(handler);
+  /** A quick failure shows as well as a success that the handler is there. */
+  synchronized void answered(String handler, Duration took) {
+    answered.add(handler);
     failing.remove(handler);
     change(handler, state -> state.succeeded(took, clock.instant()));
   }
 
   synchronized void failed(String handler, Subject subject) {
-    if (!succeeded.contains(handler)) {
+    if (!answered.contains(handler)) {
       failing.computeIfAbsent(handler, name -> new HashSet<>()).add(Keys.hash(subject.toString()));
     }
   }

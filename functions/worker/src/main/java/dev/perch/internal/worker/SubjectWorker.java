@@ -1,20 +1,27 @@
 package dev.perch.internal.worker;
 
+import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.Ledger;
+import dev.perch.internal.aws.ledger.OverflowSpots;
+import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.handover.Action;
 import dev.perch.internal.core.handover.HandlerState;
 import dev.perch.internal.core.handover.Handover;
 import dev.perch.internal.core.handover.Lease;
 import dev.perch.internal.core.handover.Line;
+import dev.perch.internal.core.handover.Overflow;
+import dev.perch.internal.core.handover.Overflow.Spot;
 import dev.perch.internal.core.handover.Rules;
 import dev.perch.internal.core.handover.WorkerView;
 import dev.perch.internal.core.handover.WorkerView.HandlerView;
 import dev.perch.internal.core.handover.WorkerView.Mode;
 import dev.perch.internal.core.inbox.Attempts;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.state.Head;
 import java.security.SecureRandom;
 import java.time.Clock;
@@ -41,6 +48,8 @@ final class SubjectWorker {
   record Tools(
       Inbox inbox,
       Ledger ledger,
+      OverflowSpots overflow,
+      Backlog backlog,
       WakeQueue queue,
       Counter counter,
       Handlers handlers,
@@ -57,6 +66,8 @@ final class SubjectWorker {
   private final Map<String, Row> rows = new HashMap<>();
   private final Set<String> probing = new HashSet<>();
   private final Set<String> passedOn = new HashSet<>();
+  private final Set<String> overflowed = new HashSet<>();
+  private final Set<String> fetched = new HashSet<>();
   private final long begunAt = System.nanoTime();
   private long newsAt = begunAt;
   private Head head;
@@ -113,7 +124,11 @@ final class SubjectWorker {
 
   private boolean carryOut(Action action) throws InterruptedException {
     if (action instanceof Action.SaveHead save) {
-      saveHead(save.head());
+      if (!fetchRivals(save.head()) && claimProbes(save.head())) {
+        saveHead(save.head(), save.overflow());
+      }
+    } else if (action instanceof Action.Refill refill) {
+      refill(refill);
     } else if (action instanceof Action.SaveRow save) {
       saveRow(save.before(), save.after());
     } else if (action instanceof Action.Call call) {
@@ -148,23 +163,78 @@ final class SubjectWorker {
     return running;
   }
 
-  private void saveHead(Head changed) {
+  /**
+   * Before a lease is taken, counts the stored events that it would overtake, and says whether
+   * there were any. Bird's statuses are spared the look: they come by the million, and each waits
+   * for its predecessor anyway.
+   */
+  private boolean fetchRivals(Head changed) {
+    boolean isBirds = Ids.isBirds(head.subject().messageId());
+    List<Rank> leased =
+        names().stream()
+            .flatMap(handler -> leaseToBegin(handler, changed).stream())
+            .flatMap(lease -> lease.attempts().stream())
+            .flatMap(attempt -> Stream.ofNullable(changed.listed().get(attempt.rowId())))
+            .filter(rank -> rank.hasStatus() ? !isBirds : Overflow.contestOf(rank).isPresent())
+            .distinct()
+            .toList();
+    if (leased.isEmpty()) {
+      return false;
+    }
+    List<String> rivals =
+        tools
+            .backlog()
+            .rivalsOf(head.subject(), leased, id -> rows.containsKey(id) || fetched.contains(id));
+    fetched.addAll(rivals);
+    SideBySide.map(rivals, this::count).stream()
+        .flatMap(Optional::stream)
+        .filter(row -> row.place() != null && row.place().subject().equals(head.subject()))
+        .forEach(row -> rows.put(row.id(), row));
+    return !rivals.isEmpty();
+  }
+
+  /** A row that cannot be recorded holds up nothing. Its own wake-up reports it. */
+  private Optional<Row> count(String id) {
+    try {
+      return tools.inbox().find(id).map(tools.counter()::count);
+    } catch (RuntimeException leftToItsWakeUp) {
+      return Optional.empty();
+    }
+  }
+
+  /** False if another worker has got a probe that this head would take. */
+  private boolean claimProbes(Head changed) {
     for (String handler : names()) {
-      Lease lease = changed.lines().of(handler).lease();
-      boolean takesProbe =
-          mode(handler) == Mode.PROBING
-              && calls.rowOf(handler) == null
-              && lease != null
-              && lease.token().equals(invocation.token());
-      if (takesProbe && !probing.contains(handler)) {
+      if (mode(handler) == Mode.PROBING
+          && leaseToBegin(handler, changed).isPresent()
+          && !probing.contains(handler)) {
         if (!invocation.rests().claimProbe(handler)) {
-          return;
+          return false;
         }
         probing.add(handler);
       }
     }
+    return true;
+  }
+
+  private Optional<Lease> leaseToBegin(String handler, Head changed) {
+    return Optional.ofNullable(changed.lines().of(handler).lease())
+        .filter(lease -> lease.token().equals(invocation.token()) && calls.rowOf(handler) == null);
+  }
+
+  private void refill(Action.Refill refill) {
+    List<Spot> spots = tools.overflow().from(head.subject(), refill.contest(), refill.start());
+    List<Row> next = tools.inbox().findReadable(Overflow.next(spots)).toList();
+    saveHead(Overflow.refilled(head, refill, spots, next), List.of());
+  }
+
+  private void saveHead(Head changed, List<Spot> overflow) {
+    tools.overflow().add(head.subject(), overflow);
     Optional<Head> saved = tools.ledger().save(head, changed);
-    saved.ifPresent(after -> tools.log().changed(head, after, rows.values()));
+    if (saved.isPresent()) {
+      overflow.forEach(spot -> overflowed.add(spot.rowId()));
+      tools.log().changed(head, saved.get(), rows.values());
+    }
     readRows(saved.orElseGet(this::storedHead));
   }
 
@@ -235,7 +305,15 @@ final class SubjectWorker {
     List<String> wanted = ids.distinct().toList();
     List<Row> found = tools.inbox().findAll(wanted).map(row -> placed(row, current)).toList();
     wanted.forEach(rows::remove);
-    found.forEach(row -> rows.put(row.id(), row));
+    // One that waits in another handler's overflow is no more of this invocation's concern.
+    found.stream()
+        .filter(
+            row ->
+                woken.contains(row.id())
+                    || current.listed().containsKey(row.id())
+                    || row.status() == Status.NEW
+                    || !row.status().isOpen())
+        .forEach(row -> rows.put(row.id(), row));
     head = current;
   }
 
@@ -264,6 +342,7 @@ final class SubjectWorker {
         invocation.token(),
         invocation.leaseUntil(),
         woken,
+        overflowed,
         names().stream()
             .map(
                 name ->
@@ -277,6 +356,7 @@ final class SubjectWorker {
         alone,
         now - begunAt < LONGEST_LINGER.toNanos() && now - newsAt < LONGEST_WITHOUT_NEWS.toNanos(),
         time -> !salvaging && !invocation.backlog().mayHave(head.subject(), rows.keySet(), time),
+        (row, wants) -> !salvaging && tools.counter().isOverruled(row, wants),
         // ThreadLocalRandom's seed would be the same in every restored snapshot.
         () -> new SecureRandom().nextDouble());
   }

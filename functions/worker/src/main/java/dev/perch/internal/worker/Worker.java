@@ -15,6 +15,7 @@ import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.HandlerStates;
 import dev.perch.internal.aws.ledger.Ledger;
+import dev.perch.internal.aws.ledger.OverflowSpots;
 import dev.perch.internal.aws.ledger.Roster;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.event.Delivery;
@@ -57,6 +58,7 @@ public final class Worker {
   private final ReadWriteLock halting = new ReentrantReadWriteLock();
   private final SubjectWorker.Tools tools;
   private final Deadlines deadlines;
+  private final Probes probes;
   private final Table ledgerTable;
   private final Providers providers;
   private final Telemetry telemetry;
@@ -74,6 +76,7 @@ public final class Worker {
     providers = platform.settings().providers();
     telemetry = platform.telemetry();
     WakeQueue queue = platform.queue();
+    probes = new Probes(platform, inbox);
     deadlines =
         new Deadlines(
             platform.settings().deadlines(),
@@ -87,6 +90,8 @@ public final class Worker {
         new SubjectWorker.Tools(
             inbox,
             ledger,
+            new OverflowSpots(ledgerTable, platform.settings().ledgerRetention(), platform.clock()),
+            new Backlog(inbox, platform.clock()),
             queue,
             new Counter(
                 platform,
@@ -128,7 +133,7 @@ public final class Worker {
     var rests =
         CompletableFuture.supplyAsync(
             () -> new Rests(new HandlerStates(ledgerTable), telemetry, clock), threads);
-    Backlog backlog = new Backlog(tools.inbox(), clock);
+    Backlog.View backlog = tools.backlog().view();
     Queue<Row> counted = new ConcurrentLinkedQueue<>();
     sideBySide(
         ids,
@@ -140,6 +145,7 @@ public final class Worker {
                     tools
                         .inbox()
                         .find(id)
+                        .map(probes::answer)
                         .map(row -> deadlines.decide(row, backlog))
                         .map(tools.counter()::count)
                         .ifPresent(counted::add)));
@@ -220,11 +226,7 @@ public final class Worker {
       Rests rests =
           new Rests(new HandlerStates(worker.ledgerTable), worker.telemetry, platform.clock());
       Invocation invocation =
-          new Invocation(
-              token(),
-              now.plusSeconds(60),
-              rests,
-              new Backlog(worker.tools.inbox(), platform.clock()));
+          new Invocation(token(), now.plusSeconds(60), rests, worker.tools.backlog().view());
       worker.handOver(List.of(counted), invocation, false, new HashSet<>());
       worker.work(Set.of("id"), Duration.ofHours(1));
     };

@@ -53,7 +53,7 @@ public record HandlerHealth(
             .distinct()
             .toList();
     inbox
-        .findAll(ids)
+        .findReadable(ids)
         .forEach(
             row ->
                 tallies.stream()

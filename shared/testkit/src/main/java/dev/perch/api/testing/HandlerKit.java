@@ -11,6 +11,7 @@ import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.bird.Bird;
 import dev.perch.internal.core.bird.Subscription;
+import dev.perch.internal.core.consent.Rivals;
 import dev.perch.internal.core.deadline.Deadline;
 import dev.perch.internal.core.deadline.Overdue;
 import dev.perch.internal.core.event.Delivery;
@@ -22,6 +23,8 @@ import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.handover.Action;
 import dev.perch.internal.core.handover.Handover;
 import dev.perch.internal.core.handover.Outcome;
+import dev.perch.internal.core.handover.Overflow;
+import dev.perch.internal.core.handover.Overflow.Spot;
 import dev.perch.internal.core.handover.Rules;
 import dev.perch.internal.core.handover.Wanted;
 import dev.perch.internal.core.handover.WorkerView;
@@ -245,16 +248,19 @@ public final class HandlerKit {
               "kit",
               Instant.MAX,
               ofSubject.keySet(),
+              ofSubject.keySet(),
               List.of(view),
               false,
               false,
               time -> true,
+              (row, wants) -> Rivals.among(rows.values(), row).overrule(row, wants),
               () -> 0);
-      Action action =
-          Handover.next(
-              rules, heads.getOrDefault(subject, Head.empty(subject)), ofSubject, worker, now);
+      Head head = heads.getOrDefault(subject, Head.empty(subject));
+      Action action = Handover.next(rules, head, ofSubject, worker, now);
       if (action instanceof Action.SaveHead save) {
         heads.put(subject, save.head().nextVersion());
+      } else if (action instanceof Action.Refill refill) {
+        heads.put(subject, refilled(head, refill, ofSubject).nextVersion());
       } else if (action instanceof Action.Call next) {
         call = next;
         outcome = run(next.event());
@@ -269,6 +275,20 @@ public final class HandlerKit {
         return;
       }
     }
+  }
+
+  /** With all of a subject's rows at hand, their spots need not be stored. */
+  private static Head refilled(Head head, Action.Refill refill, Map<String, Row> rows) {
+    List<Spot> spots =
+        rows.values().stream()
+            .filter(row -> row.status().isOpen())
+            .flatMap(row -> Spot.of(row).stream())
+            .filter(spot -> spot.contest().equals(refill.contest()))
+            .filter(spot -> spot.key().compareTo(refill.start()) >= 0)
+            .sorted(comparing(Spot::key))
+            .toList();
+    List<Row> next = Overflow.next(spots).stream().map(id -> requireNonNull(rows.get(id))).toList();
+    return Overflow.refilled(head, refill, spots, next);
   }
 
   private Outcome run(Event event) {

@@ -139,13 +139,13 @@ class HandlerKitTest {
   }
 
   @Test
-  void a_retried_grant_is_late_once_the_revocation_has_been_handed_over() {
+  void a_revocation_waits_for_the_older_grant_that_is_being_retried() {
     failing.add("preference.granted");
     kit.deliver(event("preference.granted", 0)).deliver(event("preference.revoked", 1));
     failing.clear();
 
-    assertThat(kit.advance(Duration.ofSeconds(10)).handled().get(1).attempt()).isEqualTo(2);
-    assertThat(seen()).containsExactly("preference.revoked", "preference.granted late");
+    assertThat(kit.advance(Duration.ofSeconds(10)).handled().get(0).attempt()).isEqualTo(2);
+    assertThat(seen()).containsExactly("preference.granted", "preference.revoked");
   }
 
   @Test

@@ -26,6 +26,11 @@ import picocli.CommandLine.Parameters;
       "  perch redrive --handler billing --include-done --type 'sms.*' --since 7d --rate 20"
     })
 final class RedriveCommand extends StackCommand {
+  private static final String SKIPS =
+      " It has done %d before, and skips each whose key it still has. To correct that work, see \"Mending past work\" in docs/payments.md.";
+  private static final String UNREADABLE =
+      "%d could not be read before. The worker reads them again, and hands over only those that it now can.";
+
   @Parameters(paramLabel = "ID", description = "The ids of events.")
   List<String> ids = new ArrayList<>();
 
@@ -55,7 +60,15 @@ final class RedriveCommand extends StackCommand {
   @Option(names = "--dry-run", description = "List them, and change nothing.")
   boolean dryRun;
 
-  record Result(boolean dryRun, int matched, int redriven, List<Redrive.Target> events) {}
+  record Result(
+      boolean dryRun,
+      int matched,
+      int redriven,
+      List<Effect> handlers,
+      List<Redrive.Target> events) {}
+
+  /** For how many of the events one handler will run, and how many it will skip as repeats. */
+  record Effect(String name, long runs, long skips) {}
 
   @Override
   public Integer call() throws IOException {
@@ -82,31 +95,68 @@ final class RedriveCommand extends StackCommand {
             ? redrive.select(filter, terminal()::progress)
             : redrive.select(
                 named.stream().map(id -> options.provider.eventId(deployment, id)).toList());
-    int redriven =
+    List<Redrive.Target> redriven =
         dryRun
-            ? 0
+            ? List.of()
             : redrive.run(
                 targets,
                 rate,
                 done -> terminal().progress("Redriven " + done + " of " + targets.size()));
+    List<Redrive.Target> shown = dryRun ? targets : redriven;
+    List<Effect> effects = effects(shown);
     print(
-        new Result(dryRun, targets.size(), redriven, targets),
-        () -> {
-          if (dryRun && !targets.isEmpty()) {
-            terminal()
-                .table(
-                    "ID,PROVIDER,TYPE,STATUS",
-                    targets,
-                    target ->
-                        Terminal.row(
-                            target.id(), target.provider(), target.type(), target.status()));
-          }
-          terminal()
-              .line(
-                  dryRun
-                      ? Views.count(targets.size(), "event") + " would be redriven."
-                      : Views.count(redriven, "event") + " redriven.");
-        });
+        new Result(dryRun, targets.size(), redriven.size(), effects, targets),
+        () -> describe(shown, effects));
     return 0;
+  }
+
+  private static List<Effect> effects(List<Redrive.Target> targets) {
+    return targets.stream()
+        .flatMap(target -> Stream.concat(target.runs().stream(), target.skips().stream()))
+        .distinct()
+        .sorted()
+        .map(
+            name ->
+                new Effect(
+                    name,
+                    targets.stream().filter(target -> target.runs().contains(name)).count(),
+                    targets.stream().filter(target -> target.skips().contains(name)).count()))
+        .toList();
+  }
+
+  private void describe(List<Redrive.Target> targets, List<Effect> effects) {
+    if (dryRun && !targets.isEmpty()) {
+      terminal()
+          .table(
+              "ID,PROVIDER,TYPE,STATUS,RUNS",
+              targets,
+              target ->
+                  Terminal.row(
+                      target.id(),
+                      target.provider(),
+                      target.type(),
+                      target.status(),
+                      String.join(" ", target.runs())));
+    }
+    boolean skipping = effects.stream().anyMatch(effect -> effect.skips() > 0);
+    terminal()
+        .line(
+            Views.count(targets.size(), "event")
+                + (dryRun ? " would be " : " ")
+                + (skipping ? "handed over again." : "redriven."));
+    for (Effect effect : skipping ? effects : List.<Effect>of()) {
+      terminal()
+          .line(
+              effect.name()
+                  + " will run for "
+                  + effect.runs()
+                  + " of them."
+                  + (effect.skips() == 0 ? "" : SKIPS.formatted(effect.skips())));
+    }
+    long unreadable =
+        targets.stream().filter(each -> each.status().equals(Status.UNREADABLE.shown())).count();
+    if (unreadable > 0) {
+      terminal().line(UNREADABLE.formatted(unreadable));
+    }
   }
 }

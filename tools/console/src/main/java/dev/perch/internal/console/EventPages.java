@@ -103,7 +103,7 @@ final class EventPages {
   Response redrive(Request request) {
     Redrive redrive = new Redrive(deployment, false, null);
     if (!event(request).needsAPerson()
-        || redrive.run(redrive.select(List.of(request.storedId())), 1, count -> {}) == 0) {
+        || redrive.run(redrive.select(List.of(request.storedId())), 1, count -> {}).isEmpty()) {
       return Response.seeOther(link(request, "changed"));
     }
     for (int i = 0;

@@ -17,7 +17,7 @@ import javax.xml.stream.XMLStreamWriter;
 
 /**
  * Answers the few CloudFormation, Lambda and Secrets Manager calls that the CLI makes, so that
- * {@code --local} and {@code --stack} are one code path, and the worker's call to EventBridge.
+ * {@code --local} and {@code --stack} are one code path, and the worker's calls to EventBridge.
  */
 final class ControlPlane implements HttpHandler {
   private static final String MAPPINGS = "/2015-03-31/event-source-mappings/";
@@ -53,6 +53,8 @@ final class ControlPlane implements HttpHandler {
       secrets.handle(target.substring(target.indexOf('.') + 1), exchange);
     } else if ("AWSEvents.PutEvents".equals(target)) {
       bus.putEvents(exchange);
+    } else if ("AWSEvents.DescribeEventBus".equals(target)) {
+      bus.describe(exchange);
     } else if (exchange.getRequestURI().getPath().startsWith(MAPPINGS)) {
       eventSourceMapping(exchange);
     } else if (exchange.getRequestURI().getPath().startsWith(ACCOUNT_SETTINGS)) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** Answers EventBridge's {@code PutEvents} for any bus. It has no rules, and routes nothing. */
+/** Stands in for every bus of EventBridge. It has no rules, and routes nothing. */
 final class LocalBus {
   private static final int KEPT = 100;
 
@@ -30,6 +30,10 @@ final class LocalBus {
         200,
         "application/x-amz-json-1.1",
         Json.write(Map.of("FailedEntryCount", 0, "Entries", results)));
+  }
+
+  void describe(HttpExchange exchange) throws IOException {
+    Loopback.respond(exchange, 200, "application/x-amz-json-1.1", "{}");
   }
 
   private synchronized void keep(JsonNode entry) {

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** A stack's handlers by name, and pausing them one at a time. */
 public final class DeployedHandlers {
@@ -20,7 +19,7 @@ public final class DeployedHandlers {
   private static final int MOST_WOKEN = 1000;
 
   private final Deployment deployment;
-  private Optional<Roster> roster;
+  private volatile Optional<Roster> roster;
   private boolean asked;
 
   public DeployedHandlers(Deployment deployment) {
@@ -51,13 +50,24 @@ public final class DeployedHandlers {
 
   /** Whether a deployed handler would get an open row. If the worker has never said, it may. */
   boolean anyWouldGet(Row row) {
-    Predicate<Roster> would =
-        known ->
-            known.names().stream().anyMatch(name -> row.isOwedTo(name) && known.mayWant(name, row));
-    if (roster.filter(would.negate()).isPresent()) {
+    if (roster.isPresent() && getting(row).isEmpty()) {
       askWorker();
     }
-    return roster.filter(would.negate()).isEmpty();
+    return roster.isEmpty() || !getting(row).isEmpty();
+  }
+
+  /** The deployed handlers that would get an open row, as far as the worker has said. */
+  List<String> getting(Row row) {
+    return roster.stream()
+        .flatMap(
+            known ->
+                known.names().stream()
+                    .filter(name -> row.isOwedTo(name) && known.mayWant(name, row)))
+        .toList();
+  }
+
+  boolean skipsRepeats(String handler) {
+    return roster.filter(known -> known.skipsRepeats(handler)).isPresent();
   }
 
   /** Its events wait, and use up nothing. */
@@ -78,7 +88,7 @@ public final class DeployedHandlers {
     List<String> owed =
         deployment
             .inbox()
-            .findAll(waiting)
+            .findReadable(waiting)
             .filter(row -> row.isOwedTo(handler))
             .map(Row::id)
             .limit(MOST_WOKEN)
@@ -93,7 +103,7 @@ public final class DeployedHandlers {
   }
 
   /** The roster is out of date if the worker has had no event since it was last deployed. */
-  private void askWorker() {
+  private synchronized void askWorker() {
     if (!asked) {
       asked = true;
       Optional<Roster> before = roster;

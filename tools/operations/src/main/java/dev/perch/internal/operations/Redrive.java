@@ -8,12 +8,18 @@ import dev.perch.internal.core.event.CostSnapshot;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Source;
+import dev.perch.internal.core.handover.Lease;
+import dev.perch.internal.core.handover.Line;
+import dev.perch.internal.core.inbox.Attempts;
+import dev.perch.internal.core.inbox.PerHandler;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.state.Entry;
+import dev.perch.internal.core.state.Head;
 import dev.perch.internal.reader.Views;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -21,13 +27,25 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives events another go. Of a webhook and its rebuilt twin, it is the webhook that goes. */
 public final class Redrive {
-  /** An event to redrive. */
-  public record Target(String id, String provider, @Nullable String type, String status) {}
+  /**
+   * An event to redrive.
+   *
+   * @param runs the handlers that will run for it. None is known to for an unreadable event
+   * @param skips those that will get it, but have done it before and skip repeats
+   */
+  public record Target(
+      String id,
+      String provider,
+      @Nullable String type,
+      String status,
+      List<String> runs,
+      List<String> skips) {}
 
   /**
    * An event as handlers know it.
@@ -41,15 +59,7 @@ public final class Redrive {
     }
   }
 
-  private record Ranked(Target target, int depth, Instant time) {
-    static Ranked of(Row row) {
-      Optional<ProviderEvent> event = row.event();
-      return new Ranked(
-          new Target(Ids.bare(row.id()), row.provider(), row.type(), row.status().shown()),
-          event.map(e -> e.predecessors().size()).orElse(0),
-          event.map(ProviderEvent::occurredAt).orElse(row.receivedAt()));
-    }
-  }
+  private record Ranked(Target target, int depth, Instant time) {}
 
   private final Deployment deployment;
   private final DeployedHandlers handlers;
@@ -79,17 +89,20 @@ public final class Redrive {
                 throw new Refusal("Event " + Views.named(row.id()) + " " + why);
               });
     }
-    return inLifecycleOrder(rows.stream().map(Ranked::of));
+    return inLifecycleOrder(rows.stream().map(this::ranked));
   }
 
   /**
-   * With no status in the filter: dead and unreadable events, and done ones if they are included.
+   * With no status in the filter: dead events, and done ones if they are included. Unreadable ones
+   * go to every handler, so they are selected only if none is named.
    */
   public List<Target> select(EventFilter filter, Consumer<String> say) {
     Set<Status> statuses = new HashSet<>(filter.statuses());
     if (statuses.isEmpty()) {
       statuses.addAll(Status.ANY_DEAD);
-      statuses.add(Status.UNREADABLE);
+      if (handler == null) {
+        statuses.add(Status.UNREADABLE);
+      }
       if (includeDone) {
         statuses.add(Status.DONE);
         // An event that one handler is done with may still be waiting for another.
@@ -112,18 +125,18 @@ public final class Redrive {
                                         || row.attempts().of(handler).isDead())
                             .map(row -> twins(row).merged())
                             .filter(row -> obstacle(row).isEmpty())
-                            .map(Ranked::of))
+                            .map(this::ranked))
                 .stream());
   }
 
-  /** Returns how many were redriven, which leaves out any that changed after they were selected. */
-  public int run(List<Target> targets, double perSecond, IntConsumer progress) {
-    int redriven = 0;
+  /** Returns those that were redriven, which leaves out any that changed after their selection. */
+  public List<Target> run(List<Target> targets, double perSecond, IntConsumer progress) {
+    List<Target> redriven = new ArrayList<>();
     Instant start = deployment.now();
     for (Target target : targets) {
       Duration early =
           Duration.between(
-              deployment.now(), start.plusMillis((long) (redriven * 1000 / perSecond)));
+              deployment.now(), start.plusMillis((long) (redriven.size() * 1000 / perSecond)));
       deployment.platform().sleep().accept(Times.max(early, Duration.ZERO));
       Optional<Twins> twins =
           deployment
@@ -133,7 +146,8 @@ public final class Redrive {
               .filter(found -> obstacle(found.merged()).isEmpty());
       if (twins.isPresent()) {
         redrive(twins.get());
-        progress.accept(++redriven);
+        redriven.add(target);
+        progress.accept(redriven.size());
       }
     }
     return redriven;
@@ -141,6 +155,8 @@ public final class Redrive {
 
   private void redrive(Twins twins) {
     boolean takesOver = !twins.history().id().equals(twins.row().id());
+    List<String> newcomers = newcomers(twins.merged());
+    endLeases(twins.row(), newcomers);
     deployment
         .inbox()
         .update(
@@ -148,7 +164,9 @@ public final class Redrive {
             row ->
                 row.body() == null
                     ? row
-                    : redriven(new Twins(row, takesOver ? twins.history() : row).merged()));
+                    : startingAfresh(
+                        redriven(new Twins(row, takesOver ? twins.history() : row).merged()),
+                        newcomers));
     if (takesOver) {
       deployment.inbox().update(twins.history(), row -> row.done(deployment.now()));
     }
@@ -157,6 +175,82 @@ public final class Redrive {
 
   private Row redriven(Row row) {
     return row.redriven(includeDone, handler, deployment.now());
+  }
+
+  /** What the row is for the handlers that this redrive is for. */
+  private Row redrivenAlone(Row row) {
+    Row after = redriven(row);
+    return handler == null
+        ? after
+        : after.with(after.silent().attempts().with(handler, after.attempts().of(handler)));
+  }
+
+  private Ranked ranked(Row row) {
+    List<String> getting =
+        row.status() == Status.UNREADABLE ? List.of() : handlers.getting(redrivenAlone(row));
+    List<String> skips =
+        getting.stream()
+            .filter(name -> handlers.skipsRepeats(name) && row.attempts().of(name).hasSucceeded())
+            .filter(name -> !newcomers(row).contains(name))
+            .toList();
+    List<String> runs = getting.stream().filter(name -> !skips.contains(name)).toList();
+    Optional<ProviderEvent> event = row.event();
+    return new Ranked(
+        new Target(
+            Ids.bare(row.id()), row.provider(), row.type(), row.status().shown(), runs, skips),
+        event.map(e -> e.predecessors().size()).orElse(0),
+        event.map(ProviderEvent::occurredAt).orElse(row.receivedAt()));
+  }
+
+  /**
+   * The handlers that will get the event for the first time, though its row has one story for them
+   * and for those that were deployed when it came.
+   */
+  private List<String> newcomers(Row row) {
+    if (!row.attempts().shared().hasSucceeded()) {
+      return List.of();
+    }
+    List<String> had = deployment.ledger().handlersOf(row);
+    return handlers.getting(redrivenAlone(row)).stream()
+        .filter(name -> !had.contains(name) && !row.attempts().own().containsKey(name))
+        .toList();
+  }
+
+  private static Row startingAfresh(Row row, List<String> newcomers) {
+    PerHandler<Attempts> attempts = row.attempts();
+    for (String name : newcomers) {
+      attempts = attempts.with(name, Attempts.NONE);
+    }
+    return row.with(attempts);
+  }
+
+  /**
+   * A head goes on saying that its last event is leased, and only the row's count shows that this
+   * is over. For a handler that starts again from none, it would look like a crash.
+   */
+  private void endLeases(Row row, List<String> newcomers) {
+    Row.Place place = row.place();
+    if (place == null || newcomers.isEmpty()) {
+      return;
+    }
+    UnaryOperator<Head> end =
+        head -> {
+          PerHandler<Line> lines = head.lines();
+          for (String name : newcomers) {
+            Lease lease = lines.of(name).lease();
+            if (lease != null && lease.covers(row.id())) {
+              Lease left =
+                  lease.remaining(
+                      id -> deployment.inbox().find(id).map(each -> each.attempts().of(name)));
+              lines = lines.with(name, lines.of(name).leased(left));
+            }
+          }
+          return head.with(lines);
+        };
+    Head head = deployment.ledger().head(place.subject());
+    if (!end.apply(head).equals(head)) {
+      deployment.ledger().update(head, end);
+    }
   }
 
   private Twins twins(Row row) {
@@ -192,17 +286,14 @@ public final class Redrive {
       return Optional.of("is the timer of a deadline that has not run out.");
     }
     if (row.status() == Status.UNREADABLE) {
-      return Optional.empty();
+      return handler == null || handlers.anyWouldGet(redrivenAlone(row))
+          ? Optional.empty()
+          : Optional.of("would not run: " + handler + " does not get its provider's events.");
     }
     if (!includeDone && row.status() == Status.DONE) {
       return Optional.of("is done. Add --include-done to hand it over again.");
     }
-    Row after = redriven(row);
-    Row forHandler =
-        handler == null
-            ? after
-            : after.with(after.silent().attempts().with(handler, after.attempts().of(handler)));
-    return handlers.anyWouldGet(forHandler)
+    return handlers.anyWouldGet(redrivenAlone(row))
         ? Optional.empty()
         : Optional.of(
             "would not run: "

@@ -12,7 +12,7 @@ import software.amazon.awssdk.services.eventbridge.model.PutEventsRequestEntry;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsResponse;
 
 /** Puts each event on a bus, with its type as the {@code detail-type}. */
-record EventBridgeSender(EventBridgeClient events, String bus) implements Sender {
+record EventBridgeSender(EventBridgeClient events, String bus, BusCheck check) implements Sender {
   private static final String SOURCE = "perch";
   private static final int LONGEST_DETAIL_TYPE = 128;
   private static final int ENTRY_LIMIT = 1024 * 1024;
@@ -30,6 +30,7 @@ record EventBridgeSender(EventBridgeClient events, String bus) implements Sender
       throw new DoNotRetryException(
           "the entry has " + size + " bytes, and EventBridge takes less than 1 MiB");
     }
+    check.require();
     PutEventsRequestEntry entry =
         PutEventsRequestEntry.builder()
             .eventBusName(bus)

@@ -52,10 +52,11 @@ public final class Forwarders {
       return new SqsSender(awsFor(queue.arn()).sqs(), queue);
     }
     if (destination.target() instanceof Destination.EventBus bus) {
+      String name = bus.nameOrArn();
+      EventBridgeClient events =
+          awsFor(name).client(EventBridgeClient.SERVICE_METADATA_ID, EventBridgeClient.builder());
       return new EventBridgeSender(
-          awsFor(bus.nameOrArn())
-              .client(EventBridgeClient.SERVICE_METADATA_ID, EventBridgeClient.builder()),
-          bus.nameOrArn());
+          events, name, new BusCheck(events, destination.name(), name, platform));
     }
     Destination.Http http = (Destination.Http) destination.target();
     Secret signing = secret(platform.settings().text(destination.secretSetting()));

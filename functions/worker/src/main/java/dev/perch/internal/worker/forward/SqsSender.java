@@ -1,5 +1,8 @@
 package dev.perch.internal.worker.forward;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perch.api.DoNotRetryException;
 import dev.perch.api.Event;
 import dev.perch.internal.aws.destination.Destination;
 import dev.perch.internal.core.Keys;
@@ -10,6 +13,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 /** Sends each event to a queue. A FIFO queue keeps each subject's order. */
 final class SqsSender implements Sender {
   private static final Pattern GROUP_ID = Pattern.compile("\\p{Graph}{1,128}");
+  private static final int LARGEST_MESSAGE = 1024 * 1024;
 
   private final SqsClient sqs;
   private final String url;
@@ -23,9 +27,14 @@ final class SqsSender implements Sender {
   }
 
   @Override
-  public void send(Event event) {
+  public void send(Event event) throws DoNotRetryException {
     // SQS forbids these two characters. JSON allows them only in strings, where an escape is equal.
     String body = ForwardedJson.of(event).replace("\uFFFE", "\\uFFFE").replace("\uFFFF", "\\uFFFF");
+    int size = body.getBytes(UTF_8).length;
+    if (size > LARGEST_MESSAGE) {
+      throw new DoNotRetryException(
+          "the message has " + size + " bytes, and SQS takes at most 1 MiB");
+    }
     sqs.sendMessage(
         send -> {
           send.queueUrl(url).messageBody(body);

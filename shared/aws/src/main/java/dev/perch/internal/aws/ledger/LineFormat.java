@@ -27,6 +27,9 @@ record LineFormat(RankFormat ranks) {
   private static final String LEASE = "lease";
   private static final String HANDLED = "handled";
   private static final String GIVEN = "given";
+  private static final String OVERFLOW = "overflow";
+  private static final String CONTEST = "contest";
+  private static final String START = "start";
   private static final String ID = "id";
   private static final String TOKEN = "token";
   private static final String UNTIL = "until";
@@ -70,14 +73,21 @@ record LineFormat(RankFormat ranks) {
   private Item line(Line line, Item item) {
     return item.child(LEASE, line.lease() == null ? null : lease(line.lease()))
         .texts(HANDLED, line.handled())
-        .children(GIVEN, line.given().stream().map(ranks::write).toList());
+        .children(GIVEN, line.given().stream().map(ranks::write).toList())
+        .children(
+            OVERFLOW,
+            line.overflow().entrySet().stream()
+                .map(each -> new Item().text(CONTEST, each.getKey()).text(START, each.getValue()))
+                .toList());
   }
 
   private Line line(Item item) {
     return new Line(
         item.child(LEASE).map(LineFormat::lease).orElse(null),
         new TreeSet<>(item.texts(HANDLED)),
-        item.children(GIVEN).map(ranks::read).toList());
+        item.children(GIVEN).map(ranks::read).toList(),
+        item.children(OVERFLOW)
+            .collect(toMap(each -> each.text(CONTEST), each -> each.text(START))));
   }
 
   private static Item lease(Lease lease) {

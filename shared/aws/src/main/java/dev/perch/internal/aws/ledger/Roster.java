@@ -25,8 +25,9 @@ public record Roster(Map<String, Wishes> handlers, Set<String> providers, Instan
    * What one handler is called for.
    *
    * @param unwanted the known types of its providers that it passes over, as {@link Ids} has them
+   * @param skipsRepeats whether it does nothing for an event that it has done before
    */
-  public record Wishes(Set<String> providers, Set<String> unwanted) {}
+  public record Wishes(Set<String> providers, Set<String> unwanted, boolean skipsRepeats) {}
 
   /** A wake-up with this id has the worker note its handlers afresh. */
   public static final String WAKE_UP = "perch:roster";
@@ -34,6 +35,7 @@ public record Roster(Map<String, Wishes> handlers, Set<String> providers, Instan
   private static final String HANDLERS = "handlers";
   private static final String NAME = "name";
   private static final String UNWANTED = "unwanted";
+  private static final String SKIPS_REPEATS = "skipsRepeats";
   private static final String PROVIDERS = "providers";
   private static final String NOTED_AT = "notedAt";
 
@@ -57,7 +59,8 @@ public record Roster(Map<String, Wishes> handlers, Set<String> providers, Instan
                 new Item()
                     .text(NAME, name)
                     .texts(PROVIDERS, wishes.providers())
-                    .texts(UNWANTED, wishes.unwanted())));
+                    .texts(UNWANTED, wishes.unwanted())
+                    .flag(SKIPS_REPEATS, wishes.skipsRepeats())));
     ledger.put(
         key().children(HANDLERS, items).texts(PROVIDERS, providers).millis(NOTED_AT, notedAt),
         new Expression());
@@ -75,11 +78,17 @@ public record Roster(Map<String, Wishes> handlers, Set<String> providers, Instan
         && !wishes.unwanted().contains(Ids.of(row.provider(), String.valueOf(row.type())));
   }
 
+  public boolean skipsRepeats(String handler) {
+    Wishes wishes = handlers.get(handler);
+    return wishes != null && wishes.skipsRepeats();
+  }
+
   private static Wishes wishes(Item handler) {
     List<String> providers = handler.texts(PROVIDERS);
     return new Wishes(
         providers.isEmpty() ? Set.of(Ids.BIRD) : Set.copyOf(providers),
-        Set.copyOf(handler.texts(UNWANTED)));
+        Set.copyOf(handler.texts(UNWANTED)),
+        handler.flag(SKIPS_REPEATS));
   }
 
   private static Item key() {

@@ -3,6 +3,7 @@ package dev.perch.internal.core.handover;
 import dev.perch.api.Event;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.state.Head;
+import java.util.List;
 import java.util.Set;
 
 /** What {@link Handover} tells its caller to do next. */
@@ -10,8 +11,16 @@ public sealed interface Action {
   /**
    * Store the head if its version is still the one that was read. Then read its open rows again:
    * one may have finished before this write, in a worker that will not look at the head again.
+   *
+   * @param overflow to be stored first
    */
-  record SaveHead(Head head) implements Action {}
+  record SaveHead(Head head, List<Overflow.Spot> overflow) implements Action {}
+
+  /**
+   * Read the first spots of a contest from a start on, and save {@link Overflow#refilled} as any
+   * other head.
+   */
+  record Refill(Set<String> handlers, String contest, String start) implements Action {}
 
   /** Store the row if its version is still the one that was read, and set its timer. */
   record SaveRow(Row before, Row after) implements Action {}

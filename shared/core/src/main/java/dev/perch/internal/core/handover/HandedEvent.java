@@ -121,7 +121,12 @@ public class HandedEvent implements Event {
         attempt.version(),
         state.status(),
         state.prices().cost(),
-        Optional.ofNullable(state.labels().reference()),
+        // An erased subject keeps no reference, but its payment must still credit its order.
+        Optional.ofNullable(state.labels().reference())
+            .or(
+                () ->
+                    Optional.ofNullable(event.facts().labels().reference())
+                        .filter(own -> state.erased())),
         Optional.ofNullable(state.readAt()));
   }
 

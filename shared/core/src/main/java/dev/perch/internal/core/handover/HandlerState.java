@@ -10,10 +10,11 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one handler is doing, across subjects and workers. A handler that keeps failing is rested:
- * its events wait without being tried, but for a probe now and then, until one succeeds.
+ * How one handler is doing, across subjects and workers. A handler that hangs or cannot be reached
+ * is rested: its events wait without being tried, but for a probe now and then, until it answers. A
+ * quick failure is an answer, and concerns its event alone.
  *
- * @param failing the subjects that have failed or stalled since its last success
+ * @param failing the subjects that have had no answer since its last one
  * @param probeAt when a resting handler is next tried
  * @param slowest its longest success, if that was slow enough to be taken for a stall
  */
@@ -28,7 +29,7 @@ public record HandlerState(
   public static final HandlerState HEALTHY =
       new HandlerState(false, Set.of(), null, null, Duration.ZERO, Instant.EPOCH);
 
-  /** One full batch. A handler that fails a third of the time does this once in 60,000 events. */
+  /** One full batch. A handler that hangs a third of the time does this once in 60,000 events. */
   private static final int FAILURES_TO_REST = 10;
 
   private static final Duration QUICKEST_STALL = Duration.ofSeconds(1);

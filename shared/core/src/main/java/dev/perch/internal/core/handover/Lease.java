@@ -36,7 +36,7 @@ public record Lease(String token, Instant until, List<Attempt> attempts) {
   }
 
   /** What is left of the lease, given one handler's attempts at each row that still exists. */
-  @Nullable Lease remaining(Function<String, Optional<Attempts>> recorded) {
+  public @Nullable Lease remaining(Function<String, Optional<Attempts>> recorded) {
     Optional<Attempts> made = recorded.apply(first().rowId());
     // Only finished rows expire.
     if (made.isEmpty() || (first().isRecordedIn(made.get()) && made.get().hasSucceeded())) {

@@ -25,9 +25,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param handled the awaited types that the handler has finished
  * @param given the newest events of each type that it has begun, any of which may make another late
+ * @param overflow where its {@link Overflow} starts, for each contest that has one
  */
-public record Line(@Nullable Lease lease, Set<String> handled, List<Rank> given) {
-  public static final Line EMPTY = new Line(null, Set.of(), List.of());
+public record Line(
+    @Nullable Lease lease, Set<String> handled, List<Rank> given, Map<String, String> overflow) {
+  public static final Line EMPTY = new Line(null, Set.of(), List.of(), Map.of());
 
   // Far more types than a subject has. It bounds the head, whatever a provider invents.
   private static final int MOST_GIVEN = 24;
@@ -40,7 +42,7 @@ public record Line(@Nullable Lease lease, Set<String> handled, List<Rank> given)
     }
     Set<String> more = new TreeSet<>(handled);
     more.add(type);
-    return new Line(lease, more, given);
+    return new Line(lease, more, given, overflow);
   }
 
   /** The line with all that the listed events' rows say about the handler. */
@@ -62,8 +64,12 @@ public record Line(@Nullable Lease lease, Set<String> handled, List<Rank> given)
     return attempts.hasSucceeded() ? given.countingAsHandled(event) : given;
   }
 
-  Line leased(@Nullable Lease newLease) {
-    return new Line(newLease, handled, given);
+  public Line leased(@Nullable Lease newLease) {
+    return new Line(newLease, handled, given, overflow);
+  }
+
+  Line overflowing(Map<String, String> starts) {
+    return new Line(lease, handled, given, starts);
   }
 
   List<String> missing(List<String> predecessors) {
@@ -110,7 +116,8 @@ public record Line(@Nullable Lease lease, Set<String> handled, List<Rank> given)
                     .thenComparing(Ties.orderAmong(kept))
                     .reversed())
             .limit(MOST_GIVEN)
-            .toList());
+            .toList(),
+        overflow);
   }
 
   private static boolean replaces(Rank newer, Rank older) {

@@ -1,52 +1,98 @@
 package dev.perch.internal.core.handover;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Ties;
+import dev.perch.internal.core.handover.WorkerView.HandlerView;
 import dev.perch.internal.core.inbox.Attempts;
 import dev.perch.internal.core.inbox.Row;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The order in which one handler gets the events of one subject that it is still owed.
- *
- * @param seenUpTo whether the worker has seen all of the subject's events that arrived by a time
+ * The order in which one handler gets the events of one subject that it is still owed. An event
+ * goes after its predecessors, and after every older one that it competes with.
  */
-record Order(
-    String handler,
-    Line line,
-    List<Row> owed,
-    Rules rules,
-    Predicate<Instant> seenUpTo,
-    Instant now) {
+final class Order {
+  private final HandlerView handler;
+  private final Line line;
+  private final List<Row> owed;
+  private final Predicate<Row> overflows;
+  private final Rules rules;
+  private final Predicate<Instant> seenUpTo;
+  private final Instant now;
+  private @Nullable List<Row> runnable;
+
+  /**
+   * Takes the rows that the worker knows.
+   *
+   * @param overflows whether a row is in the handler's {@link Overflow}
+   * @param seenUpTo whether the worker has seen all of the subject's events that arrived by a time
+   */
+  Order(
+      HandlerView handler,
+      Line line,
+      List<Row> owed,
+      Predicate<Row> overflows,
+      Rules rules,
+      Predicate<Instant> seenUpTo,
+      Instant now) {
+    this.handler = handler;
+    this.line = line;
+    this.owed = owed;
+    this.overflows = overflows;
+    this.rules = rules;
+    this.seenUpTo = seenUpTo;
+    this.now = now;
+  }
+
+  Line line() {
+    return line;
+  }
+
+  List<Row> owed() {
+    return owed;
+  }
+
+  boolean overflows(Row row) {
+    return overflows.test(row);
+  }
 
   /** The events that can go now, one after another, if each succeeds. */
   List<Row> runnable() {
-    List<Row> run = new ArrayList<>();
-    Order rest = this;
-    for (Optional<Row> next = next(); next.isPresent(); next = rest.next()) {
-      run.add(next.get());
-      rest = rest.after(next.get());
+    if (runnable == null) {
+      runnable = new ArrayList<>();
+      Set<String> stopped = new HashSet<>();
+      Order rest = this;
+      for (Row row : sequence()) {
+        // An event that the handler passes over neither overtakes nor is overtaken.
+        Optional<String> contest = contestOf(row).filter(any -> handler.wants(row));
+        if (contest.filter(stopped::contains).isEmpty() && rest.isReady(row)) {
+          runnable.add(row);
+          rest = rest.after(row);
+        } else {
+          contest.ifPresent(stopped::add);
+        }
+      }
     }
-    return run;
-  }
-
-  /** Whether the wait after a failure is still on. */
-  boolean awaitsRetry(Row row) {
-    Attempts attempts = row.attempts().of(handler);
-    return !attempts.rested() && attempts.retryAt() != null && now.isBefore(attempts.retryAt());
+    return runnable;
   }
 
   /** Whether a predecessor is here and unfinished. It goes first, however long that takes. */
   boolean isBehind(Row row) {
-    List<String> missing = line.missing(predecessors(row));
+    List<String> missing = missing(row);
     return owed.stream().anyMatch(other -> rank(other).isAmong(missing));
   }
 
@@ -75,26 +121,70 @@ record Order(
         .plus(rules.hold());
   }
 
-  private Optional<Row> next() {
-    List<Row> ready =
-        owed.stream()
-            .filter(
-                row -> row.place() != null && !awaitsRetry(row) && !isBehind(row) && !isHeld(row))
-            .toList();
+  Instant seenAt(Row row) {
+    return row.place() == null ? now : row.place().seenAt();
+  }
+
+  /**
+   * The order that they would go in if none had to wait. An event waits only for those before it
+   * here, so no two wait for each other, even if a predecessor is dated after its successor.
+   */
+  private List<Row> sequence() {
+    List<Row> front = owed.stream().filter(overflows.negate()).toList();
+    List<Row> left = new ArrayList<>(front);
+    owed.stream().filter(row -> overflows(row) && holdsUpARival(row, front)).forEach(left::add);
+
+    List<Rank> known =
+        Stream.concat(left.stream().map(Order::rank), line.given().stream()).toList();
+    Comparator<Row> oldestFirst =
+        comparing(Order::rank, comparing(Rank::occurredAt).thenComparing(Ties.orderAmong(known)))
+            .thenComparing(Row::receivedAt)
+            .thenComparing(Row::id);
+    List<Row> sequence = new ArrayList<>();
+    for (int n = left.size(); n > 0; n--) {
+      firstOf(left, oldestFirst)
+          .ifPresent(
+              first -> {
+                sequence.add(first);
+                left.removeIf(row -> row.id().equals(first.id()));
+              });
+    }
+    return sequence;
+  }
+
+  private Optional<Row> firstOf(List<Row> rows, Comparator<Row> oldestFirst) {
+    Set<String> awaited =
+        rows.stream().map(row -> rank(row).awaitedAs()).filter(Objects::nonNull).collect(toSet());
+    List<Row> free =
+        rows.stream().filter(row -> missing(row).stream().noneMatch(awaited::contains)).toList();
     // Phase comes before time, but only among events that have one.
     int lowestPhase =
-        ready.stream()
+        free.stream()
             .map(Order::rank)
             .filter(Rank::hasStatus)
             .mapToInt(Rank::phase)
             .min()
             .orElse(0);
-    Comparator<Rank> oldestFirst =
-        comparing(Rank::occurredAt)
-            .thenComparing(Ties.orderAmong(ready.stream().map(Order::rank).toList()));
-    return ready.stream()
+    return free.stream()
         .filter(row -> !rank(row).hasStatus() || rank(row).phase() == lowestPhase)
-        .min(comparing(Order::rank, oldestFirst).thenComparing(Row::id));
+        .min(oldestFirst);
+  }
+
+  /** Such a predecessor must not wait in the overflow for the very events that wait for it. */
+  private boolean holdsUpARival(Row row, List<Row> front) {
+    return front.stream()
+        .anyMatch(
+            other -> rank(row).isAmong(missing(other)) && contestOf(other).equals(contestOf(row)));
+  }
+
+  private boolean isReady(Row row) {
+    return row.place() != null && !awaitsRetry(row) && !isBehind(row) && !isHeld(row);
+  }
+
+  /** Whether the wait after a failure is still on. */
+  private boolean awaitsRetry(Row row) {
+    Attempts attempts = row.attempts().of(handler.name());
+    return !attempts.rested() && attempts.retryAt() != null && now.isBefore(attempts.retryAt());
   }
 
   private Order after(Row done) {
@@ -102,13 +192,18 @@ record Order(
         handler,
         line.countingAsHandled(rank(done)),
         owed.stream().filter(row -> !row.id().equals(done.id())).toList(),
+        overflows,
         rules,
         seenUpTo,
         now);
   }
 
-  Instant seenAt(Row row) {
-    return row.place() == null ? now : row.place().seenAt();
+  private List<String> missing(Row row) {
+    return line.missing(predecessors(row));
+  }
+
+  private static Optional<String> contestOf(Row row) {
+    return Overflow.contestOf(rank(row));
   }
 
   private static List<String> predecessors(Row row) {

@@ -5,7 +5,15 @@ import static java.util.stream.Collectors.joining;
 import dev.perch.api.DoNotRetryException;
 import dev.perch.api.RetryLaterException;
 import dev.perch.internal.core.inbox.Attempts.Ending;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.net.http.HttpTimeoutException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +21,26 @@ import org.jspecify.annotations.Nullable;
  * How one call of a handler ended.
  *
  * @param retryAfter the least wait that it asked for, or null if it asked never to be retried
+ * @param answered false if it hung or could not reach what it calls, which is no fault of the event
  */
-public record Outcome(Ending ending, String error, @Nullable Duration retryAfter) {
-  public static final Outcome SUCCESS = new Outcome(Ending.SUCCEEDED, "", Duration.ZERO);
+public record Outcome(
+    Ending ending, String error, @Nullable Duration retryAfter, boolean answered) {
+  public static final Outcome SUCCESS = new Outcome(Ending.SUCCEEDED, "", Duration.ZERO, true);
+
+  private static final List<Class<? extends IOException>> NO_ANSWER =
+      List.of(
+          ConnectException.class,
+          NoRouteToHostException.class,
+          UnknownHostException.class,
+          SocketTimeoutException.class,
+          HttpTimeoutException.class);
+
+  // Causes can form a ring.
+  private static final int MOST_CAUSES = 20;
 
   static final Outcome CRASH =
-      new Outcome(Ending.CRASHED, "the worker stopped before it had finished", Duration.ZERO);
+      new Outcome(
+          Ending.CRASHED, "the worker stopped before it had finished", Duration.ZERO, false);
 
   public static Outcome threw(Throwable failure) {
     Duration asked = failure instanceof RetryLaterException later ? later.delay() : Duration.ZERO;
@@ -28,7 +50,10 @@ public record Outcome(Ending ending, String error, @Nullable Duration retryAfter
         failure
             + (cause == null ? "" : ", caused by " + cause)
             + Stream.of(failure.getStackTrace()).limit(1).map(at -> " at " + at).collect(joining()),
-        failure instanceof DoNotRetryException ? null : asked);
+        failure instanceof DoNotRetryException ? null : asked,
+        Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+            .limit(MOST_CAUSES)
+            .noneMatch(each -> NO_ANSWER.stream().anyMatch(kind -> kind.isInstance(each))));
   }
 
   public static Outcome timedOut(Duration limit, boolean stuck) {
@@ -38,6 +63,7 @@ public record Outcome(Ending ending, String error, @Nullable Duration retryAfter
             + limit.toSeconds()
             + " s"
             + (stuck ? ", and ignored its interruption" : ""),
-        Duration.ZERO);
+        Duration.ZERO,
+        false);
   }
 }

@@ -116,9 +116,15 @@ record RowUpdate(
             each.isOwed()
                 ? each.becoming(Attempts.State.DEAD).withError("it is no longer deployed")
                 : each);
-    own.putAll(attempts);
+    // A handler that was deployed after the event is done with it, and must not be named for that.
+    attempts.forEach(
+        (name, each) -> {
+          if (own.containsKey(name) || !row.attempts().shared().equals(Attempts.DONE_AT_ONCE)) {
+            own.put(name, each);
+          }
+        });
     for (HandlerView handler : worker.handlers()) {
-      if (!handler.wants(row) && !requireNonNull(own.get(handler.name())).isOwed()) {
+      if (!handler.wants(row) && !requireNonNull(attempts.get(handler.name())).isOwed()) {
         own.remove(handler.name());
       }
     }
@@ -146,9 +152,15 @@ record RowUpdate(
     } else if (lease != null && lease.isLive(now)) {
       due = lease.until();
     } else {
-      due = now.plus(order.isBehind(row) ? Rules.LONGEST_WAIT : WHILE_OTHERS_GO);
+      // Whoever finishes the event that it waits for takes it along.
+      boolean waits =
+          order.isBehind(row)
+              || order.runnable().stream().noneMatch(each -> each.id().equals(row.id()));
+      due = now.plus(waits ? Rules.LONGEST_WAIT : WHILE_OTHERS_GO);
     }
-    return head.listed().containsKey(row.id()) ? due : Times.min(due, pollSince(order.seenAt(row)));
+    return head.listed().containsKey(row.id()) || order.overflows(row)
+        ? due
+        : Times.min(due, pollSince(order.seenAt(row)));
   }
 
   /** For a row that no one will wake. It asks less often the longer it has waited. */

@@ -1,7 +1,5 @@
 package dev.perch.internal.core.handover;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.inbox.Attempts;
 import java.time.Duration;
@@ -39,14 +37,14 @@ public record Rules(Duration hold, Duration retryFor) {
 
   /**
    * Puts an event off while its handler rests. These waits grow more slowly and are more scattered
-   * than retries, so that the backlog drains soon after a recovery, and not all at once.
+   * than retries, so that the backlog drains soon after a recovery, and not all at once. One that
+   * has yet to fail outlasts {@code RetryFor}, so that none dies untried.
    */
   Attempts rested(Attempts before, double jitter, Instant now) {
-    if (!before.waited().isZero() && before.waited().compareTo(retryFor) >= 0) {
-      return before
-          .becoming(Attempts.State.DEAD)
-          .withError(
-              requireNonNullElse(before.error(), "the handler rested until RetryFor ran out"));
+    if (before.hasFailed()
+        && !before.waited().isZero()
+        && before.waited().compareTo(retryFor) >= 0) {
+      return before.becoming(Attempts.State.DEAD);
     }
     Duration nominal = Times.max(before.waited().dividedBy(2), Times.min(FIRST_REST, retryFor));
     return before.waiting(wait(nominal, jitter / 2), true, now);

@@ -5,6 +5,7 @@ import dev.perch.internal.core.inbox.Row;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.DoubleSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -14,20 +15,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param token and {@code leaseUntil} go into the leases that it takes
  * @param woken the rows that it was woken for
+ * @param overflowed the rows whose {@link Overflow} spots it has stored, and then saved the head
  * @param handlers at least one
  * @param alone whether nothing else runs in its JVM, so that a crash would name its cause
  * @param patient whether it would still rather wait for another worker than set a timer
  * @param seenUpTo whether all of the subject's events that arrived by a time have been seen
+ * @param overruled whether another of its person's consent records makes an event late, for a
+ *     handler that wants these types
  * @param jitter from 0 to 1
  */
 public record WorkerView(
     String token,
     Instant leaseUntil,
     Set<String> woken,
+    Set<String> overflowed,
     List<HandlerView> handlers,
     boolean alone,
     boolean patient,
     Predicate<Instant> seenUpTo,
+    BiPredicate<Row, Predicate<String>> overruled,
     DoubleSupplier jitter) {
 
   /** Whether a handler can be called now. */

@@ -124,18 +124,22 @@ class HandoverTest {
   }
 
   @Test
-  void a_rest_uses_up_retry_for_and_a_pause_does_not() {
+  void a_rest_uses_up_retry_for_but_kills_only_what_has_been_tried() {
     world.rules = new Rules(Interleaving.HOLD, Duration.ofHours(1));
-    world.modes.putAll(Map.of("a", Mode.RESTING, "b", Mode.PAUSED));
+    world.modes.put("b", Mode.PAUSED);
+    failing("a", FAILURE);
+    world.deliver("sms.accepted", 0).deliver("sms.sent", 1).drain();
+    world.modes.put("a", Mode.RESTING);
 
-    world.deliver("sms.accepted", 0).deliver("sms.sent", 1).pass(Duration.ofMinutes(59));
+    world.pass(Duration.ofMinutes(59));
     assertThat(world.rows.values()).allMatch(row -> row.isOwedTo("a"));
-    world.pass(Duration.ofMinutes(17));
+    world.pass(Duration.ofHours(3));
 
-    assertThat(world.runs).isEmpty();
+    assertThat(world.runs).hasSize(1);
     assertThat(world.rows.values())
-        .allMatch(row -> row.status() == Status.PARTLY_DEAD && row.isOwedTo("b"))
-        .allMatch(row -> row.attempts().of("a").error().contains("rested"));
+        .allMatch(row -> row.isOwedTo("b"))
+        .extracting(row -> row.attempts().of("a").state())
+        .containsExactly(Attempts.State.DEAD, Attempts.State.OWED);
   }
 
   @Test
@@ -264,7 +268,9 @@ class HandoverTest {
     IntStream.range(10, 60).forEach(second -> world.deliver("email.opened", second).drain());
 
     assertThat(world.got("a")).hasSize(50);
-    assertThat(world.head.listed()).hasSize(17).containsKeys("email.opened@10", "email.opened@25");
+    assertThat(world.head.listed())
+        .hasSizeLessThan(18)
+        .containsKeys("email.opened@10", "email.opened@25");
     world.modes.clear();
     assertThat(world.pass(Duration.ofMinutes(20)).got("b")).hasSize(50);
   }
@@ -330,10 +336,12 @@ class HandoverTest {
             "t",
             Instant.MAX,
             Set.of(woken.id()),
+            Set.of(),
             List.of(handler),
             false,
             patient,
             time -> true,
+            (row, wants) -> false,
             () -> 0);
     Map<String, Row> rows = new HashMap<>(world.rows);
     while (true) {

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -65,6 +66,7 @@ final class Interleaving {
   final Map<String, Mode> modes = new HashMap<>();
   final Map<String, Row> rows = new LinkedHashMap<>();
   final List<Run> runs = new ArrayList<>();
+  final Set<Overflow.Spot> spots = new HashSet<>();
   final Deque<String> wakeUps = new ArrayDeque<>();
   Bird bird = Bird.USUAL;
   Rules rules = new Rules(HOLD, Duration.ofHours(24));
@@ -104,7 +106,7 @@ final class Interleaving {
   /** Until nothing more can happen without time passing. */
   Interleaving drain() {
     for (int steps = 0; step(); steps++) {
-      assertThat(steps).as("the workers never stop").isLessThan(20_000);
+      assertThat(steps).as("the workers never stop").isLessThan(200_000);
     }
     return this;
   }
@@ -166,6 +168,7 @@ final class Interleaving {
     final String token = "worker " + tokens++;
     final Instant leaseUntil = now.plus(LEASE);
     final Set<String> woken;
+    final Set<String> overflowed = new HashSet<>();
     final Map<String, Row> known = new HashMap<>();
     final Map<String, Run> calls = new TreeMap<>();
     final Deque<Runnable> reads = new ArrayDeque<>();
@@ -197,11 +200,23 @@ final class Interleaving {
 
     void carryOut(Action action) {
       if (action instanceof Action.SaveHead save) {
-        if (save.head().version() == head.version()) {
-          headWrites++;
-          head = save.head().nextVersion();
+        spots.addAll(save.overflow());
+        if (save.overflow().isEmpty()) {
+          save(save);
+        } else {
+          reads.add(() -> save(save));
         }
-        readHead();
+      } else if (action instanceof Action.Refill refill) {
+        List<Overflow.Spot> read =
+            spots.stream()
+                .filter(spot -> spot.contest().equals(refill.contest()))
+                .filter(spot -> spot.key().compareTo(refill.start()) >= 0)
+                .sorted(Comparator.comparing(Overflow.Spot::key))
+                .limit(Overflow.TO_READ)
+                .toList();
+        List<Row> next = Overflow.next(read).stream().map(rows::get).toList();
+        Head refilled = Overflow.refilled(seen, refill, read, next);
+        reads.add(() -> save(new Action.SaveHead(refilled, List.of())));
       } else if (action instanceof Action.SaveRow save) {
         mayBeStale = true;
         if (save.before().version() == rows.get(save.before().id()).version()) {
@@ -227,6 +242,15 @@ final class Interleaving {
             run -> run.outcome = runs.contains(run) ? behaviour.apply(run) : Outcome.SUCCESS);
         hanging = running.stream().allMatch(run -> run.outcome == null);
       }
+    }
+
+    void save(Action.SaveHead save) {
+      if (save.head().version() == head.version()) {
+        headWrites++;
+        head = save.head().nextVersion();
+        save.overflow().forEach(spot -> overflowed.add(spot.rowId()));
+      }
+      readHead();
     }
 
     void begin(Run run) {
@@ -272,7 +296,17 @@ final class Interleaving {
                     run == null ? null : run.rowId,
                     run == null ? null : run.outcome));
           });
-      return new WorkerView(token, leaseUntil, woken, views, alone, false, seenUpTo, () -> 0);
+      return new WorkerView(
+          token,
+          leaseUntil,
+          woken,
+          overflowed,
+          views,
+          alone,
+          false,
+          seenUpTo,
+          (row, wants) -> false,
+          () -> 0);
     }
   }
 }

@@ -53,7 +53,7 @@ class LateTest {
   }
 
   @Test
-  void a_failed_attempt_counts_as_given_and_a_failing_event_can_be_overtaken() {
+  void a_failed_attempt_counts_as_given_and_an_older_event_does_not_wait_for_it() {
     world.behaviour =
         run -> run.event.attempt() == 1 && run.rowId.endsWith("@2") ? FAILURE : Outcome.SUCCESS;
 

@@ -56,10 +56,12 @@ class NextActionTest {
             "ours",
             LEASE_END,
             rows.keySet(),
+            Set.of(),
             List.of(handlers),
             alone,
             false,
             time -> true,
+            (row, wants) -> false,
             () -> 0);
     Action action = Handover.next(RULES, head, rows, worker, NINE);
     if (action instanceof Action.SaveHead save) {

@@ -85,6 +85,7 @@ final class HandlerAudit {
     }
     checkRepeat(run, fact, earlier);
     checkOrder(run, earlier);
+    checkOldestFirst(run, earlier);
     checkLate(run, earlier);
   }
 
@@ -150,6 +151,21 @@ final class HandlerAudit {
         .map(Moment::time)
         .min(naturalOrder())
         .orElseThrow();
+  }
+
+  /** An older event that the handler has been tried with is surely stored, and so goes first. */
+  private void checkOldestFirst(Run run, List<Run> earlier) {
+    earlier.stream()
+        .map(Run::event)
+        .distinct()
+        .filter(other -> happened.indexOf(other) < happened.indexOf(run.event()))
+        .filter(other -> Lifecycles.compete(run.event().type(), other.type()))
+        .filter(
+            other ->
+                earlier.stream()
+                    .noneMatch(tried -> tried.event().equals(other) && tried.succeeded()))
+        .forEach(
+            other -> findings.add(Finding.misordered(6, say(run, "ahead of the older " + other))));
   }
 
   private void checkLate(Run run, List<Run> earlier) {
