@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.aws.table.Expression;
+import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
@@ -117,6 +118,25 @@ class SecondLookTest {
     rig.functions.check();
 
     assertThat(outcomes()).containsExactly("closed");
+  }
+
+  @Test
+  void a_damaged_payment_is_drift_and_keeps_no_other_from_being_checked() {
+    stripe.payment(1, "usd", "o").changesSilently("canceled", 0);
+    stripe.payment(1, "usd", "o");
+    String damaged = "stripe::" + stripe.payment(1, "usd", "o").id();
+    pass(30);
+    Table ledger = rig.deployment.ledgerTable();
+    ledger
+        .scan()
+        .filter(item -> item.text(LedgerKeys.PARTITION).equals("m#" + damaged))
+        .toList()
+        .forEach(item -> ledger.put(LedgerKeys.of(item), new Expression()));
+
+    assertThat(rig.perch("reconcile", "--since", "1h", "--json").json().path("complete").asBoolean())
+        .isTrue();
+
+    assertThat(rig.perch("drift").out()).contains("record cannot be read", "canceled at Stripe");
   }
 
   @Test

@@ -116,7 +116,12 @@ final class PaymentCompare {
     } catch (IllegalArgumentException unreadable) {
       return List.of("Stripe's record cannot be read: " + unreadable.getMessage());
     }
-    LedgerMessage ours = ledger.reader().message(subjectOf(id));
+    LedgerMessage ours;
+    try {
+      ours = Damaged.orRead(() -> ledger.reader().message(subjectOf(id)));
+    } catch (Damaged e) {
+      return List.of(Damaged.DRIFT);
+    }
     for (Head head : ours.heads()) {
       if (!run.scope().dryRun() && !record.settling(head).equals(head)) {
         // Only as it was read: a newer head may have a tie that this record knows nothing of.

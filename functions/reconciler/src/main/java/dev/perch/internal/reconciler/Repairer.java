@@ -79,7 +79,7 @@ final class Repairer {
   void secondLook(Instant horizon) {
     for (Doubt doubt : doubts.due(place -> true)) {
       if (!looked.contains(doubt.subject())) {
-        run.report().unlessBirdFails(() -> lookAgain(doubt, horizon));
+        run.step("The second look at " + doubt.subject(), () -> lookAgain(doubt, horizon));
       }
     }
   }
@@ -110,35 +110,29 @@ final class Repairer {
   private void check(Channel channel, JsonNode record, Instant horizon, boolean isOpenDrift) {
     run.pace().checkpoint();
     String id = Keys.bounded(Json.word(record, "id").orElse("unknown"));
-    // One odd message must not stop the cursor for good, nor pass in silence.
-    LedgerMessage ours;
-    try {
-      ours = ledger.reader().message(id);
-    } catch (SdkException mayPass) {
-      throw mayPass;
-    } catch (RuntimeException unreadable) {
-      act(channel, id, Difference.unrepairable("the ledger's record cannot be read"), isOpenDrift);
-      return;
-    }
+    LedgerMessage ours = null;
     Difference difference;
     try {
+      ours = Damaged.orRead(() -> ledger.reader().message(id));
       difference =
           new Comparison(
                   coverage,
                   horizon,
                   run.scope().everyTimeline(),
-                  (address, since) -> tombstones.isErasedSince(Person.at(address), since))
+                  (address, since) -> Damaged.orRead(() -> tombstones.isErasedSince(Person.at(address), since)))
               .of(
                   Listing.of(channel, record),
                   ours,
                   messages.details(channel, id),
                   clock.instant());
+    } catch (Damaged e) {
+      difference = Difference.unrepairable(Damaged.DRIFT);
     } catch (IllegalArgumentException unreadable) {
       difference =
           Difference.unrepairable("Bird's record cannot be read: " + unreadable.getMessage());
     }
     act(channel, id, difference.keepingOnly(Inbox::fits), isOpenDrift);
-    if (!run.scope().dryRun()) {
+    if (ours != null && !run.scope().dryRun()) {
       handOverBackfilled(ours);
     }
   }
@@ -181,7 +175,7 @@ final class Repairer {
         .filter(entry -> entry.ownerId() == null && !entry.timestamp().isBefore(owedFrom))
         .filter(entry -> coverage.includes(entry.type(), entry.timestamp()))
         .flatMap(entry -> entry.rowIds().stream())
-        .flatMap(id -> inbox.find(id).stream())
+        .flatMap(id -> inbox.findReadable(List.of(id)))
         .filter(row -> row.body() != null)
         .forEach(
             row -> {

@@ -87,15 +87,16 @@ record StripeCheck(
                   owing, each, start, platform.settings().ledgerRetention(), platform.clock()),
               repairs,
               platform.ledger(dynamoDb));
-      try {
-        compare.run(backlog);
-      } catch (StripeException e) {
-        report.unfinished.add(
-            stripe.name()
-                + (each.isEmpty() ? "" : "'s " + each)
-                + " is unchecked. "
-                + e.getMessage());
-      }
+      String name = stripe.name() + (each.isEmpty() ? "" : "'s " + each);
+      run.step(
+          "The check against " + name,
+          () -> {
+            try {
+              compare.run(backlog);
+            } catch (StripeException e) {
+              report.unfinished.add(name + " is unchecked. " + e.getMessage());
+            }
+          });
     }
     repairs.doubts().report();
   }

@@ -187,7 +187,7 @@ final class StripeCompare {
       listed.put(row.id(), event);
       missing.put(row.id(), row);
     }
-    for (Row stored : repairs.inbox().findAll(List.copyOf(listed.keySet())).toList()) {
+    for (Row stored : repairs.inbox().findReadable(List.copyOf(listed.keySet())).toList()) {
       missing.remove(stored.id());
       repairs.doubts().settle(stored.id());
       if (endpoint.isEmpty() && deliveredVersion.isEmpty() && stored.source() == Source.WEBHOOK) {
@@ -206,13 +206,22 @@ final class StripeCompare {
                   versionOf(event));
           versions.ifPresent(both -> run.report().noteOnce(stripe.name() + ": " + both.advice()));
           Row row = missing.get(id);
-          if (row != null && row.event().filter(ledger::hasCounted).isEmpty()) {
+          if (row != null && !isCounted(row)) {
             fed.add(paymentOf(event));
             versions.ifPresent(
                 both -> run.progress().otherVersion = new OtherVersion(both, clock.instant()));
             feed(row, areMissed);
           }
         });
+  }
+
+  /** Where the ledger cannot say, the event is kept, and the worker's alarm names it. */
+  private boolean isCounted(Row row) {
+    try {
+      return Damaged.orRead(() -> row.event().filter(ledger::hasCounted).isPresent());
+    } catch (Damaged e) {
+      return false;
+    }
   }
 
   private void feed(Row row, boolean isMissed) {

@@ -95,7 +95,7 @@ public record DriftView(
                 id ->
                     deployment
                         .inbox()
-                        .find(id)
+                        .findReadable(List.of(id)).findFirst()
                         .map(Row::status)
                         .orElseGet(
                             () ->

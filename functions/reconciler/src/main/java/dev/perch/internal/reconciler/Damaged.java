@@ -1,0 +1,29 @@
+package dev.perch.internal.reconciler;
+
+import java.util.function.Supplier;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/**
+ * An item of the ledger cannot be read, and never will be. That is drift for its subject: it must
+ * not stop a cursor for good, nor pass in silence.
+ */
+final class Damaged extends RuntimeException {
+  static final String DRIFT = "the ledger's record cannot be read";
+
+  private static final long serialVersionUID = 1;
+
+  private Damaged(RuntimeException cause) {
+    super(DRIFT, cause);
+  }
+
+  /** Tells damage from a failed call, which may pass. */
+  static <T> T orRead(Supplier<T> read) {
+    try {
+      return read.get();
+    } catch (SdkException mayPass) {
+      throw mayPass;
+    } catch (RuntimeException unreadable) {
+      throw new Damaged(unreadable);
+    }
+  }
+}
