@@ -44,6 +44,13 @@
       <version>4.4.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- The payments guide's project is built offline, and needs it too. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.perch</groupId>
       <artifactId>perch-jdbc</artifactId>

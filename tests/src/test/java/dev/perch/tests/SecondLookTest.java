@@ -133,7 +133,8 @@ class SecondLookTest {
         .toList()
         .forEach(item -> ledger.put(LedgerKeys.of(item), new Expression()));
 
-    assertThat(rig.perch("reconcile", "--since", "1h", "--json").json().path("complete").asBoolean())
+    assertThat(
+            rig.perch("reconcile", "--since", "1h", "--json").json().path("complete").asBoolean())
         .isTrue();
 
     assertThat(rig.perch("drift").out()).contains("record cannot be read", "canceled at Stripe");

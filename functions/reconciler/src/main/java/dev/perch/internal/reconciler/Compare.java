@@ -79,7 +79,10 @@ final class Compare {
                 .thenComparing(Pass::name))
         .toList()
         .forEach(
-            pass -> run.step("The check of " + pass.list().word(), () -> advance(pass, cursor.apply(pass), asOf)));
+            pass ->
+                run.step(
+                    "The check of " + pass.list().word(),
+                    () -> advance(pass, cursor.apply(pass), asOf)));
     repairer.reportDoubts();
   }
 
@@ -91,7 +94,9 @@ final class Compare {
     Optional<Instant> unseen = backlog.awaitWorker(started);
     unseen.ifPresent(backlog::noteBehind);
     Instant horizon = unseen.map(time -> time.minus(ON_ITS_WAY)).orElse(Instant.MAX);
-    lists().forEach(list -> run.step("The check of " + list.word(), () -> checkAll(list, since, horizon)));
+    lists()
+        .forEach(
+            list -> run.step("The check of " + list.word(), () -> checkAll(list, since, horizon)));
     if (!run.scope().isBackfill()) {
       repairer.secondLook(horizon);
     }

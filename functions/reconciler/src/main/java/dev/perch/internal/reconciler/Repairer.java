@@ -32,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /** Checks one listed message, and feeds what the ledger lacks through the inbox like any event. */
 final class Repairer {
@@ -119,7 +118,8 @@ final class Repairer {
                   coverage,
                   horizon,
                   run.scope().everyTimeline(),
-                  (address, since) -> Damaged.orRead(() -> tombstones.isErasedSince(Person.at(address), since)))
+                  (address, since) ->
+                      Damaged.orRead(() -> tombstones.isErasedSince(Person.at(address), since)))
               .of(
                   Listing.of(channel, record),
                   ours,

@@ -95,7 +95,8 @@ public record DriftView(
                 id ->
                     deployment
                         .inbox()
-                        .findReadable(List.of(id)).findFirst()
+                        .findReadable(List.of(id))
+                        .findFirst()
                         .map(Row::status)
                         .orElseGet(
                             () ->
