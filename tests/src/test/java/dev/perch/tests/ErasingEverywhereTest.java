@@ -46,7 +46,7 @@ class ErasingEverywhereTest {
   @AutoClose private final Rig rig;
 
   ErasingEverywhereTest() throws IOException {
-    rig = new Rig(Config.parse(YAML), "ReferenceMember=invoice");
+    rig = new Rig(Config.parse(YAML), "ReferenceMember=order_id");
     rig.connect("desk", Rig.SECRET);
   }
 
@@ -76,17 +76,18 @@ class ErasingEverywhereTest {
   void every_providers_bodies_references_and_ids_are_exported_and_then_gone() throws IOException {
     String payment = pay();
     rig.deliver(Duration.ZERO, "mail", "email.accepted", "'recipient':'" + PAYER + "'");
-    rig.deliver(Duration.ZERO, "sms", "sms.accepted", "'metadata':{'invoice':'Payer@example.com'}");
+    rig.deliver(
+        Duration.ZERO, "sms", "sms.accepted", "'metadata':{'order_id':'Payer@example.com'}");
     rig.deliver(
         Duration.ZERO,
         "bystander",
         "sms.accepted",
-        "'metadata':{'invoice':'taxpayer@example.com'}");
+        "'metadata':{'order_id':'taxpayer@example.com'}");
     fromDesk("hers", "'ticket':'shared','text':'From <PAYER\\u0040example.com>'");
     fromDesk("his", "'ticket':'shared','text':'From ben@example.com'");
     fromDesk("expired", "'ticket':'old','reference':'" + PAYER + "'");
     fromDesk("keyed", "'ticket':'" + PAYER + "'");
-    fromDesk(PAYER + "-1", "'ticket':'t'");
+    fromDesk(PAYER + ":1", "'ticket':'t'");
     rig.settle();
     new Tables(rig.stack).delete("InboxTable", item -> item.get("id").s().equals("desk::expired"));
 

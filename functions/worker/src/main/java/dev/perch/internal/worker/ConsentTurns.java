@@ -89,14 +89,14 @@ record ConsentTurns(
     Lease lease = line.lease();
     return lease != null
         && lease.isLive(clock.instant())
-        && lease.attempts().stream()
-            .anyMatch(
-                attempt ->
+        && lease.remaining(
+                id ->
                     open.stream()
-                        .anyMatch(
-                            row ->
-                                row.id().equals(attempt.rowId())
-                                    && ofHandler.apply(row.attempts()).count() < attempt.number()));
+                        .filter(row -> row.id().equals(id))
+                        .findAny()
+                        .map(Row::attempts)
+                        .map(ofHandler))
+            != null;
   }
 
   private boolean isHandedOver(ConsentRecord record) {

@@ -31,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -61,6 +62,9 @@ final class Holdings {
 
   /** The keys of the ledger's items that name them. */
   final Queue<Item> items = new ConcurrentLinkedQueue<>();
+
+  /** Whether a message's tags name them, and so its day's totals may. */
+  final AtomicBoolean inTags = new AtomicBoolean();
 
   /** Rows that have their number without its country code. */
   final Set<String> doubtful = new ConcurrentSkipListSet<>();
@@ -248,17 +252,27 @@ final class Holdings {
     LedgerReader ledger = deployment.ledger().reader();
     ledger.asEntry(item).filter(this::isTheirReceipt).ifPresent(receipts::add);
     if (isNamedIn(text)) {
-      Optional<Head> head = ledger.asHead(item);
-      // One that is indexed under their number is among their subjects, unless it is another
-      // holder's.
-      if (head.map(each -> each.state().labels().address())
-          .map(Person::at)
-          .filter(this::includes)
-          .isEmpty()) {
-        head.ifPresent(each -> naming.add(each.subject()));
-        items.add(LedgerKeys.of(item));
-      }
+      items.add(LedgerKeys.of(item));
+      ledger.asHead(item).ifPresent(this::consider);
     }
+  }
+
+  private void consider(Head head) {
+    // One that is indexed under their number is among their subjects, unless it is another
+    // holder's.
+    if (!isIndexedUnderThem(head)) {
+      naming.add(head.subject());
+    }
+    if (isNamedIn(new Mention.Text(head.state().labels().tags().toString()))) {
+      inTags.set(true);
+    }
+  }
+
+  boolean isIndexedUnderThem(Head head) {
+    return Optional.ofNullable(head.state().labels().address())
+        .map(Person::at)
+        .filter(this::includes)
+        .isPresent();
   }
 
   /** The hash is of Bird's own spelling, which for a WhatsApp id is in capitals. */

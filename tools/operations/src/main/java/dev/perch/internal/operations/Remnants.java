@@ -5,13 +5,17 @@ import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.aws.ledger.LedgerReader;
 import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.core.handover.Line;
+import dev.perch.internal.core.inbox.PerHandler;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.people.Mention;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * What still names a person once their bodies and subjects are erased: keys, ids and sums that were
@@ -35,6 +39,9 @@ record Remnants(Deployment deployment, Holdings found) {
       // The rows first: once the entry is gone, a second try could not find them.
       inbox.findAll(receipt.rowIds()).forEach(row -> dropKey(row, receipt));
       deployment.ledger().forget(receipt);
+    }
+    if (found.inTags.get()) {
+      deployment.ledger().days().reopenAll();
     }
     return found.items.stream()
         .flatMap(key -> deployment.ledgerTable().get(key).stream())
@@ -74,22 +81,45 @@ record Remnants(Deployment deployment, Holdings found) {
 
   private boolean remove(Item item) {
     String kind = LedgerKeys.kindOf(item).orElse("");
-    // A head has its subject's status and money, so it goes only if its very id is the address.
-    boolean isExpendable =
-        deployment
-            .ledger()
-            .reader()
-            .asHead(item)
-            .map(head -> names(head.subject().toString()))
-            .orElse(kind.isEmpty() || kind.equals("drift"));
+    Head head = deployment.ledger().reader().asHead(item).orElse(null);
+    if (head != null && !names(head.subject().toString())) {
+      // One that still has their number is another holder's.
+      return found.isIndexedUnderThem(head) || unlist(head);
+    }
     if (kind.equals("totals")) {
       deployment.ledger().days().reopenAll();
-    } else if (isExpendable) {
+    } else if (kind.isEmpty() || kind.equals("drift")) {
       deployment.ledgerTable().delete(LedgerKeys.of(item));
     } else {
       return false;
     }
     return true;
+  }
+
+  /** A head keeps its status and money, and goes on listing the ids of rows that have finished. */
+  private boolean unlist(Head head) {
+    Predicate<Head> isIdle =
+        each ->
+            deployment
+                .inbox()
+                .findAll(List.copyOf(each.listed().keySet()))
+                .noneMatch(row -> row.status().isOpen());
+    Head changed =
+        deployment
+            .ledger()
+            .update(
+                head,
+                each ->
+                    isIdle.test(each)
+                        ? new Head(
+                            each.subject(),
+                            each.version(),
+                            each.state(),
+                            Map.of(),
+                            PerHandler.all(Line.EMPTY),
+                            each.referenceShard())
+                        : each);
+    return changed.listed().isEmpty() && !names(changed.state().toString());
   }
 
   private Optional<Subject> subjectOf(Item item) {
