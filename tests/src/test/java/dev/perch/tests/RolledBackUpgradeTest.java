@@ -1,0 +1,66 @@
+package dev.perch.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.perch.internal.aws.Secret;
+import dev.perch.internal.aws.ledger.LedgerKeys;
+import dev.perch.internal.aws.table.Expression;
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.core.inbox.Status;
+import java.io.IOException;
+import java.util.UUID;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
+
+/** An upgrade made the person key and rolled back, and the next try has made another. */
+class RolledBackUpgradeTest {
+  private static final String TO = "+15550100002";
+
+  @AutoClose private final Rig rig = new Rig();
+  @AutoClose private final SecretsManagerClient secrets = rig.stack.endpoints().aws().secretsManager();
+  private final Secret ofStack = rig.deployment.platform().secret("PersonKeyArn");
+  private final String firstKey = ofStack.read();
+  private String leftBehind;
+
+  RolledBackUpgradeTest() throws IOException {}
+
+  /** A local secret keeps its ARN, so it is the first key that moves. */
+  @BeforeEach
+  void rollBackAndTryAgain() {
+    rig.functions.sweep();
+    rig.deliver("before", "preference.revoked");
+    rig.drain();
+
+    leftBehind =
+        secrets
+            .createSecret(create -> create.name("left-" + UUID.randomUUID()).secretString(firstKey))
+            .arn();
+    rig.deployment
+        .ledgerTable()
+        .update(LedgerKeys.own("person-key", "note"), new Expression().set(new Item().text("arn", leftBehind)));
+    ofStack.write("the key that the second try made");
+    rig.roles.leftBehind(leftBehind);
+    rig.deployWith();
+  }
+
+  @Test
+  void the_worker_goes_on_and_an_opt_out_from_the_first_try_stands() {
+    rig.deliver("after", "sms.accepted");
+    rig.drain();
+
+    assertThat(rig.row("after/sms.accepted").status()).isEqualTo(Status.DONE);
+    assertThat(rig.perch("consent", TO).out()).contains("denied");
+  }
+
+  @Test
+  void after_a_sweep_the_stack_needs_only_its_own_secret() {
+    rig.functions.sweep();
+    new Secret(secrets, leftBehind).write("");
+    rig.deployWith();
+
+    assertThat(ofStack.read()).isEqualTo(firstKey);
+    the_worker_goes_on_and_an_opt_out_from_the_first_try_stands();
+  }
+}
