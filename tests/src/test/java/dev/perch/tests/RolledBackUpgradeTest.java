@@ -19,7 +19,10 @@ class RolledBackUpgradeTest {
   private static final String TO = "+15550100002";
 
   @AutoClose private final Rig rig = new Rig();
-  @AutoClose private final SecretsManagerClient secrets = rig.stack.endpoints().aws().secretsManager();
+
+  @AutoClose
+  private final SecretsManagerClient secrets = rig.stack.endpoints().aws().secretsManager();
+
   private final Secret ofStack = rig.deployment.platform().secret("PersonKeyArn");
   private final String firstKey = ofStack.read();
   private String leftBehind;
@@ -39,7 +42,9 @@ class RolledBackUpgradeTest {
             .arn();
     rig.deployment
         .ledgerTable()
-        .update(LedgerKeys.own("person-key", "note"), new Expression().set(new Item().text("arn", leftBehind)));
+        .update(
+            LedgerKeys.own("person-key", "note"),
+            new Expression().set(new Item().text("arn", leftBehind)));
     ofStack.write("the key that the second try made");
     rig.roles.leftBehind(leftBehind);
     rig.deployWith();

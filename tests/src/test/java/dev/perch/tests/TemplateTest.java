@@ -1,6 +1,7 @@
 package dev.perch.tests;
 
 import static java.util.Comparator.comparing;
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -21,6 +22,7 @@ import dev.perch.internal.local.Loopback;
 import dev.perch.internal.local.Template;
 import dev.perch.internal.reader.ReadApi;
 import dev.perch.internal.simulator.BirdSimulator;
+import dev.perch.internal.storm.Interceptor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -92,6 +94,21 @@ class TemplateTest {
             rig.platformOf(LocalStack.WORKER).aws()::dynamoDb));
     rig.witness.behave(event -> assertThat(event.messageId()).isNotEqualTo("dead"));
     BirdSimulator bird = rig.connectBird();
+    rig.intercept(
+        LocalStack.WORKER,
+        call ->
+            call.operation().equals("DescribeEventBus")
+                ? Interceptor.answer(400, "{\"__type\":\"ResourceNotFoundException\"}")
+                : call.send());
+    rig.deliver("no-bus", "sms.accepted");
+    rig.drain();
+    rig.stopIntercepting();
+    bird.optOuts().suppress("sms", "+15550100078", "+15550100001", "keyword_stop");
+    bird.runFor(Duration.ofMinutes(1));
+    rig.drain();
+    bird.inboundSms("+15550100078", "START");
+    bird.runFor(Duration.ofMinutes(1));
+    rig.drain();
     bird.drop(fact -> true);
     bird.inboundSms("+15550100077", "STOP");
     bird.runFor(Duration.ofMinutes(1));
@@ -127,7 +144,8 @@ class TemplateTest {
 
   @Test
   void each_role_allows_exactly_the_calls_that_its_function_makes() {
-    assertThat(rig.roles.used()).containsExactlyInAnyOrderElementsOf(rig.roles.granted());
+    assertThat(rig.roles.granted()).filteredOn(not(rig.roles.used()::contains)).isEmpty();
+    assertThat(rig.roles.used()).filteredOn(not(rig.roles.granted()::contains)).isEmpty();
   }
 
   @Test
@@ -164,7 +182,12 @@ class TemplateTest {
                 metric.path("Namespace").asText(),
                 metric.path("MetricName").asText(),
                 String.join(",", metric.path("Dimensions").findValuesAsText("Name")),
-                String.join(",", metric.path("Dimensions").findValuesAsText("Value"))));
+                metric
+                    .path("Dimensions")
+                    .valueStream()
+                    .filter(dimension -> !dimension.path("Name").asText().equals("Handler"))
+                    .map(dimension -> dimension.path("Value").asText())
+                    .collect(joining(","))));
       }
     }
     for (JsonNode widget :

@@ -99,8 +99,7 @@ public final class TemplateBlocks {
         permissions(all)
             + statement(
                 "dynamodb:PutItem",
-                Stream.of("!GetAtt InboxTable.Arn")
-                    .filter(inbox -> !config.deadlinesSection().isEmpty())));
+                Stream.of("!GetAtt InboxTable.Arn").filter(inbox -> workerAddsRows(config))));
     Map.of("receiver", providers.signingSecrets(), "reconciler", providers.keySecrets())
         .forEach(
             (function, secrets) -> {
@@ -118,6 +117,12 @@ public final class TemplateBlocks {
                 .collect(joining())
             + providers.outputs());
     return blocks;
+  }
+
+  /** It adds a row for a deadline, and for a second event under an id whose row has expired. */
+  private static boolean workerAddsRows(Config config) {
+    return !config.deadlinesSection().isEmpty()
+        || config.providers().others().stream().anyMatch(provider -> !provider.hasEventIds());
   }
 
   private static String deadlines(Config config) {
