@@ -141,6 +141,29 @@ class BusySubjectsTest {
   }
 
   @Test
+  void an_update_that_is_stored_during_a_slow_call_goes_before_newer_ones_that_were_ready()
+      throws Exception {
+    deploy();
+    rig.deployWith(
+        ofStripe(
+            "slow",
+            event -> {
+              if (sick.isEmpty()) {
+                post(1);
+                Thread.sleep(1100);
+              }
+              sick.add(event);
+            }));
+    for (int n : List.of(0, 2, 3)) {
+      post(n);
+    }
+
+    rig.work("stripe::evt_0", "stripe::evt_2", "stripe::evt_3");
+
+    assertOldestFirst(sick, 4);
+  }
+
+  @Test
   void the_test_kit_keeps_the_same_order() {
     HandlerKit kit = HandlerKit.of(sickHandler()).config(YAML).from("stripe");
     down = true;

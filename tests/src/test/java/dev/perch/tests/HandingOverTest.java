@@ -132,9 +132,7 @@ class HandingOverTest {
     rig.work("m/sms.sent", "lone/sms.sent");
 
     assertThat(rig.witness.handled("m")).isEmpty();
-    assertThat(rig.witness.handled("lone"))
-        .as("a few stuck rows stop no other subject")
-        .hasSize(others == 0 ? 1 : 0);
+    assertThat(rig.witness.handled("lone")).as("stuck rows stop no other subject").hasSize(1);
     rig.settle();
     assertThat(rig.witness.handled("m"))
         .allMatch(run -> run.missing().isEmpty() && !run.late())

@@ -1,6 +1,5 @@
 package dev.perch.internal.worker;
 
-import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.aws.SideBySide;
@@ -36,9 +35,9 @@ final class Backlog {
 
   private static final int MOST_OF_A_SHARD = 1000;
   private static final int MOST_OF_OTHER_SUBJECTS = 32;
-  private static final int MOST_RIVALS = 16;
 
-  private record Unseen(String id, Subject subject, Rank rank) {}
+  /** What is remembered of a row. */
+  record Unseen(String id, Subject subject, Rank rank) {}
 
   /** The oldest rows at one time. It has all that were due before {@code wholeUntil}. */
   private record Listing(List<Inbox.Listed> rows, Instant wholeUntil, Instant standsUntil) {
@@ -83,28 +82,10 @@ final class Backlog {
   }
 
   /**
-   * The oldest unseen rows that these events of a subject may make late. The queue keeps no order,
-   * so they may be in another worker's batch or far behind.
+   * A subject's rows, beyond the known ones. Behind a long backlog of other subjects, it gives up
+   * before the end of the shard.
    */
-  List<String> rivalsOf(Subject subject, List<Rank> events, Predicate<String> known) {
-    return of(subject, known).stream()
-        .sorted(
-            comparingInt((Unseen row) -> row.rank().phase())
-                .thenComparing(row -> row.rank().occurredAt()))
-        .filter(row -> events.stream().anyMatch(event -> mayOvertake(event, row.rank())))
-        .limit(MOST_RIVALS)
-        .map(Unseen::id)
-        .toList();
-  }
-
-  /** Changes of one instant can be put in order only once they are all at hand. */
-  private static boolean mayOvertake(Rank event, Rank other) {
-    return (other.previous() != null && other.occurredAt().equals(event.occurredAt()))
-        || event.outranks(other, List.of());
-  }
-
-  /** Behind a long backlog of other subjects, it gives up before the end of the shard. */
-  private List<Unseen> of(Subject subject, Predicate<String> known) {
+  List<Unseen> of(Subject subject, Predicate<String> known) {
     List<String> ids =
         inbox
             .unseenBeside(subject)

@@ -23,6 +23,11 @@ final class Calls {
   /** Handlers that end this close together are recorded in one write. No one waits any longer. */
   private static final Duration TOGETHER = Duration.ofMillis(250);
 
+  /**
+   * A failure that comes sooner is an answer, though a cold start may have made it look stalled.
+   */
+  private static final int STALLS_IN_A_HANG = 3;
+
   private final Map<String, Action.Call> begun = new HashMap<>();
   private final Map<String, Outcome> ended = new HashMap<>();
   private final BlockingQueue<Map.Entry<String, Outcome>> ending = new LinkedBlockingQueue<>();
@@ -134,7 +139,7 @@ final class Calls {
     if (outcome.equals(Outcome.SUCCESS)) {
       rests.answered(handler, took);
     } else if (outcome.retryAfter() == null
-        || (outcome.answered() && took.compareTo(stallAfter) < 0)) {
+        || (outcome.answered() && took.compareTo(stallAfter.multipliedBy(STALLS_IN_A_HANG)) < 0)) {
       // How long a failure took says nothing of how slow a success can be.
       rests.answered(handler, Duration.ZERO);
     } else {

@@ -1,11 +1,9 @@
 package dev.perch.internal.worker;
 
-import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.Ledger;
 import dev.perch.internal.aws.ledger.OverflowSpots;
-import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.handover.Action;
@@ -44,6 +42,8 @@ final class SubjectWorker {
   private static final Duration LONGEST_LINGER = Duration.ofSeconds(10);
   private static final Duration LONGEST_WITHOUT_NEWS = Duration.ofMillis(300);
 
+  private static final Duration LONGEST_WITHOUT_A_LOOK = Duration.ofSeconds(1);
+
   /** What every subject needs of the worker. */
   record Tools(
       Inbox inbox,
@@ -63,13 +63,14 @@ final class SubjectWorker {
   private final Set<String> woken;
   private final boolean alone;
   private final Calls calls;
+  private final QueuedRivals rivals;
   private final Map<String, Row> rows = new HashMap<>();
   private final Set<String> probing = new HashSet<>();
   private final Set<String> passedOn = new HashSet<>();
   private final Set<String> overflowed = new HashSet<>();
-  private final Set<String> fetched = new HashSet<>();
   private final long begunAt = System.nanoTime();
   private long newsAt = begunAt;
+  private long lookedAt = begunAt;
   private Head head;
   private boolean headMayBeStale;
   private boolean salvaging;
@@ -84,6 +85,7 @@ final class SubjectWorker {
     woken = Set.copyOf(rows.keySet());
     calls =
         new Calls(subject, tools.handlers(), invocation.rests(), tools.threads(), tools.clock());
+    rivals = new QueuedRivals(tools, subject);
     head = Head.empty(subject);
   }
 
@@ -132,8 +134,7 @@ final class SubjectWorker {
     } else if (action instanceof Action.SaveRow save) {
       saveRow(save.before(), save.after());
     } else if (action instanceof Action.Call call) {
-      probing.remove(call.handler());
-      calls.start(call);
+      call(call);
     } else if (action instanceof Action.Linger) {
       linger();
     } else if (action instanceof Action.Idle idle) {
@@ -163,42 +164,29 @@ final class SubjectWorker {
     return running;
   }
 
-  /**
-   * Before a lease is taken, counts the stored events that it would overtake, and says whether
-   * there were any. Bird's statuses are spared the look: they come by the million, and each waits
-   * for its predecessor anyway.
-   */
-  private boolean fetchRivals(Head changed) {
-    boolean isBirds = Ids.isBirds(head.subject().messageId());
+  /** Takes in the stored events that a head's leases would overtake, and says if there were any. */
+  private boolean fetchRivals(Head leasing) {
     List<Rank> leased =
         names().stream()
-            .flatMap(handler -> leaseToBegin(handler, changed).stream())
+            .flatMap(handler -> leaseToBegin(handler, leasing).stream())
             .flatMap(lease -> lease.attempts().stream())
-            .flatMap(attempt -> Stream.ofNullable(changed.listed().get(attempt.rowId())))
-            .filter(rank -> rank.hasStatus() ? !isBirds : Overflow.contestOf(rank).isPresent())
+            .flatMap(attempt -> Stream.ofNullable(leasing.listed().get(attempt.rowId())))
             .distinct()
             .toList();
-    if (leased.isEmpty()) {
-      return false;
-    }
-    List<String> rivals =
-        tools
-            .backlog()
-            .rivalsOf(head.subject(), leased, id -> rows.containsKey(id) || fetched.contains(id));
-    fetched.addAll(rivals);
-    SideBySide.map(rivals, this::count).stream()
-        .flatMap(Optional::stream)
-        .filter(row -> row.place() != null && row.place().subject().equals(head.subject()))
-        .forEach(row -> rows.put(row.id(), row));
-    return !rivals.isEmpty();
+    List<Row> found = rivals.of(leased, rows.keySet());
+    found.forEach(row -> rows.put(row.id(), row));
+    lookedAt = System.nanoTime();
+    return !found.isEmpty();
   }
 
-  /** A row that cannot be recorded holds up nothing. Its own wake-up reports it. */
-  private Optional<Row> count(String id) {
-    try {
-      return tools.inbox().find(id).map(tools.counter()::count);
-    } catch (RuntimeException leftToItsWakeUp) {
-      return Optional.empty();
+  /** After a slow call it looks first, as an older event than the lease's next may have come. */
+  private void call(Action.Call call) {
+    if (headMayBeStale && System.nanoTime() - lookedAt > LONGEST_WITHOUT_A_LOOK.toNanos()) {
+      readRows(storedHead());
+      var unused = fetchRivals(head);
+    } else {
+      probing.remove(call.handler());
+      calls.start(call);
     }
   }
 

@@ -8,14 +8,9 @@ import dev.perch.internal.core.event.CostSnapshot;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Source;
-import dev.perch.internal.core.handover.Lease;
-import dev.perch.internal.core.handover.Line;
-import dev.perch.internal.core.inbox.Attempts;
-import dev.perch.internal.core.inbox.PerHandler;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.state.Entry;
-import dev.perch.internal.core.state.Head;
 import dev.perch.internal.reader.Views;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -155,8 +149,10 @@ public final class Redrive {
 
   private void redrive(Twins twins) {
     boolean takesOver = !twins.history().id().equals(twins.row().id());
-    List<String> newcomers = newcomers(twins.merged());
-    endLeases(twins.row(), newcomers);
+    Row merged = twins.merged();
+    Newcomers newcomers =
+        Newcomers.among(handlers.getting(redrivenAlone(merged)), merged, deployment);
+    newcomers.endLeases();
     deployment
         .inbox()
         .update(
@@ -164,9 +160,8 @@ public final class Redrive {
             row ->
                 row.body() == null
                     ? row
-                    : startingAfresh(
-                        redriven(new Twins(row, takesOver ? twins.history() : row).merged()),
-                        newcomers));
+                    : newcomers.startingAfresh(
+                        redriven(new Twins(row, takesOver ? twins.history() : row).merged())));
     if (takesOver) {
       deployment.inbox().update(twins.history(), row -> row.done(deployment.now()));
     }
@@ -188,11 +183,12 @@ public final class Redrive {
   private Ranked ranked(Row row) {
     List<String> getting =
         row.status() == Status.UNREADABLE ? List.of() : handlers.getting(redrivenAlone(row));
-    List<String> skips =
+    List<String> skipping =
         getting.stream()
             .filter(name -> handlers.skipsRepeats(name) && row.attempts().of(name).hasSucceeded())
-            .filter(name -> !newcomers(row).contains(name))
             .toList();
+    List<String> newcomers = Newcomers.among(skipping, row, deployment).names();
+    List<String> skips = skipping.stream().filter(name -> !newcomers.contains(name)).toList();
     List<String> runs = getting.stream().filter(name -> !skips.contains(name)).toList();
     Optional<ProviderEvent> event = row.event();
     return new Ranked(
@@ -200,57 +196,6 @@ public final class Redrive {
             Ids.bare(row.id()), row.provider(), row.type(), row.status().shown(), runs, skips),
         event.map(e -> e.predecessors().size()).orElse(0),
         event.map(ProviderEvent::occurredAt).orElse(row.receivedAt()));
-  }
-
-  /**
-   * The handlers that will get the event for the first time, though its row has one story for them
-   * and for those that were deployed when it came.
-   */
-  private List<String> newcomers(Row row) {
-    if (!row.attempts().shared().hasSucceeded()) {
-      return List.of();
-    }
-    List<String> had = deployment.ledger().handlersOf(row);
-    return handlers.getting(redrivenAlone(row)).stream()
-        .filter(name -> !had.contains(name) && !row.attempts().own().containsKey(name))
-        .toList();
-  }
-
-  private static Row startingAfresh(Row row, List<String> newcomers) {
-    PerHandler<Attempts> attempts = row.attempts();
-    for (String name : newcomers) {
-      attempts = attempts.with(name, Attempts.NONE);
-    }
-    return row.with(attempts);
-  }
-
-  /**
-   * A head goes on saying that its last event is leased, and only the row's count shows that this
-   * is over. For a handler that starts again from none, it would look like a crash.
-   */
-  private void endLeases(Row row, List<String> newcomers) {
-    Row.Place place = row.place();
-    if (place == null || newcomers.isEmpty()) {
-      return;
-    }
-    UnaryOperator<Head> end =
-        head -> {
-          PerHandler<Line> lines = head.lines();
-          for (String name : newcomers) {
-            Lease lease = lines.of(name).lease();
-            if (lease != null && lease.covers(row.id())) {
-              Lease left =
-                  lease.remaining(
-                      id -> deployment.inbox().find(id).map(each -> each.attempts().of(name)));
-              lines = lines.with(name, lines.of(name).leased(left));
-            }
-          }
-          return head.with(lines);
-        };
-    Head head = deployment.ledger().head(place.subject());
-    if (!end.apply(head).equals(head)) {
-      deployment.ledger().update(head, end);
-    }
   }
 
   private Twins twins(Row row) {

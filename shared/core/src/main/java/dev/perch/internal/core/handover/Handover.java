@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.core.event.ProviderEvent;
-import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.handover.Overflow.Spot;
 import dev.perch.internal.core.handover.WorkerView.HandlerView;
 import dev.perch.internal.core.handover.WorkerView.Mode;
@@ -17,16 +16,11 @@ import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.SubjectState;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,12 +41,6 @@ import org.jspecify.annotations.Nullable;
  * nothing to repair but the attempt that it cut short.
  */
 public final class Handover {
-  /**
-   * Keeps the head small. Of the events that compete with none, and so have no {@link Overflow},
-   * one that finds no room asks again instead of being woken.
-   */
-  private static final int MOST_UNORDERED = 16;
-
   private static final int MOST_LEASED = 16;
 
   private final Head head;
@@ -60,8 +48,8 @@ public final class Handover {
   private final WorkerView worker;
   private final Instant now;
   private final List<Row> open;
-  private final Map<String, Spot> spots = new HashMap<>();
   private final Map<String, Order> orders = new HashMap<>();
+  private final Listed listed;
   private final RowUpdate update;
 
   private Handover(Rules rules, Head head, Map<String, Row> rows, WorkerView worker, Instant now) {
@@ -74,23 +62,28 @@ public final class Handover {
             .filter(row -> row.status().isOpen() && row.event().isPresent())
             .sorted(comparing(Row::receivedAt).thenComparing(Row::id))
             .toList();
+    Map<String, Spot> spots = new HashMap<>();
     open.forEach(row -> Spot.of(row).ifPresent(spot -> spots.put(row.id(), spot)));
     for (HandlerView handler : worker.handlers()) {
       String name = handler.name();
       Line line = head.lines().of(name).updated(head.listed(), id -> attempts(name, id));
       List<Row> owed = open.stream().filter(row -> row.isOwedTo(name)).toList();
-      Map<String, String> starts = Overflow.starts(line.overflow(), spotsOf(owed).toList());
+      Map<String, String> starts =
+          Overflow.starts(
+              line.overflow(),
+              owed.stream().flatMap(row -> Stream.ofNullable(spots.get(row.id()))).toList());
       orders.put(
           name,
           new Order(
               handler,
               line.overflowing(starts),
               owed,
-              row -> isFrom(starts, row),
+              row -> Stream.ofNullable(spots.get(row.id())).anyMatch(spot -> spot.isFrom(starts)),
               rules,
               worker.seenUpTo(),
               now));
     }
+    listed = new Listed(head, open, spots, orders, worker);
     update = new RowUpdate(rules, head, orders, worker, now);
   }
 
@@ -100,7 +93,7 @@ public final class Handover {
     Handover handover = new Handover(rules, head, rows, worker, now);
     return handover
         .recordOutcomes()
-        .or(handover::refill)
+        .or(handover.listed::refill)
         .or(handover::updateHead)
         .or(handover::call)
         .or(handover::linger)
@@ -130,26 +123,6 @@ public final class Handover {
     return Optional.empty();
   }
 
-  /** For the handlers that have finished all that comes before the same start. */
-  private Optional<Action> refill() {
-    Map<Map.Entry<String, String>, Set<String>> waiting = new LinkedHashMap<>();
-    for (HandlerView handler : worker.handlers()) {
-      Map<String, String> starts = line(handler).overflow();
-      for (Map.Entry<String, String> start : starts.entrySet()) {
-        if (spotsOf(order(handler).owed())
-            .noneMatch(spot -> spot.contest().equals(start.getKey()) && !spot.isFrom(starts))) {
-          waiting.computeIfAbsent(start, any -> new HashSet<>()).add(handler.name());
-        }
-      }
-    }
-    return waiting.entrySet().stream()
-        .<Action>map(
-            each ->
-                new Action.Refill(
-                    each.getValue(), each.getKey().getKey(), each.getKey().getValue()))
-        .findFirst();
-  }
-
   /**
    * Merges the state, lists the open events and takes what leases it can, all in one write. Were
    * they several, a worker that finished in between would wake no one.
@@ -164,7 +137,7 @@ public final class Handover {
                   Lease after = wanted.lines().of(handler.name()).lease();
                   return (isOurs(before) || isOurs(after)) && !Objects.equals(before, after);
                 });
-    List<Spot> overflow = newOverflow();
+    List<Spot> overflow = listed.newOverflow();
     boolean mustList =
         !head.listed().keySet().containsAll(wanted.listed().keySet()) || !overflow.isEmpty();
     return leasesChange || !wanted.state().equals(head.state()) || (mustList && !shouldLinger())
@@ -193,57 +166,15 @@ public final class Handover {
         head.subject(),
         head.version(),
         state,
-        listed(lines.values()),
+        listed.beside(lines.values()),
         PerHandler.sharing(lines),
         head.referenceShard());
   }
 
   /**
-   * Every leased event, each handler's oldest, and as many that compete with none as fit: first
-   * those that are listed already.
+   * A worker gives its own lease up early only when it cannot make the next attempt, or that would
+   * overtake an event that has come since.
    */
-  private Map<String, Rank> listed(Collection<Line> lines) {
-    Predicate<String> leased =
-        id -> lines.stream().anyMatch(line -> line.lease() != null && line.lease().covers(id));
-    Map<String, Rank> listed = new HashMap<>(head.listed());
-    listed.keySet().removeIf(leased.negate());
-    int room = MOST_UNORDERED;
-    for (Row row :
-        open.stream().sorted(comparing(each -> !head.listed().containsKey(each.id()))).toList()) {
-      Rank rank = row.event().orElseThrow().rank();
-      // A crowd of opens must not keep out the delivery that they wait for.
-      boolean awaited =
-          rank.awaitedAs() != null
-              && listed.values().stream().noneMatch(other -> other.type().equals(rank.type()));
-      if (leased.test(row.id())
-          || awaited
-          || (spots.containsKey(row.id())
-              ? owing(row).anyMatch(handler -> !order(handler).overflows(row))
-              : room-- > 0)) {
-        listed.put(row.id(), rank);
-      }
-    }
-    return listed;
-  }
-
-  /** The spots of the rows that have just overflowed, or that may have none yet. */
-  private List<Spot> newOverflow() {
-    return spotsOf(
-            open.stream()
-                .filter(row -> !worker.overflowed().contains(row.id()))
-                .filter(row -> owing(row).anyMatch(handler -> needsSpot(handler, row)))
-                .toList())
-        .toList();
-  }
-
-  private boolean needsSpot(HandlerView handler, Row row) {
-    return order(handler).overflows(row)
-        && (row.status() == Status.NEW
-            || worker.woken().contains(row.id())
-            || !isFrom(head.lines().of(handler.name()).overflow(), row));
-  }
-
-  /** A worker gives its own lease up early only when it cannot make the next attempt. */
   private @Nullable Lease keptLease(HandlerView handler) {
     Lease lease = line(handler).lease();
     if (lease == null || !isOurs(lease)) {
@@ -255,7 +186,11 @@ public final class Handover {
             || attempts(handler.name(), lease.first().rowId())
                 .filter(lease.first()::isRecordedIn)
                 .isPresent();
-    return stillRunning || (handler.canBeCalled() && isNext(handler, lease)) ? lease : null;
+    boolean goesOn =
+        handler.canBeCalled()
+            && isNext(handler, lease)
+            && !order(handler).wouldOvertake(requireNonNull(rows.get(lease.first().rowId())));
+    return stillRunning || goesOn ? lease : null;
   }
 
   private @Nullable Lease newLease(HandlerView handler) {
@@ -336,7 +271,7 @@ public final class Handover {
   private Optional<Action> tidyHead() {
     boolean leased = worker.handlers().stream().anyMatch(handler -> keptLease(handler) != null);
     return !leased && head.listed().keySet().stream().filter(id -> !isOpen(id)).count() > 1
-        ? Optional.of(new Action.SaveHead(wantedHead(), newOverflow()))
+        ? Optional.of(new Action.SaveHead(wantedHead(), listed.newOverflow()))
         : Optional.empty();
   }
 
@@ -363,19 +298,6 @@ public final class Handover {
     return order(handler).owed().stream()
         .filter(row -> row.id().equals(lease.first().rowId()))
         .anyMatch(row -> !lease.first().isRecordedIn(row.attempts().of(handler.name())));
-  }
-
-  private Stream<HandlerView> owing(Row row) {
-    return worker.handlers().stream().filter(handler -> row.isOwedTo(handler.name()));
-  }
-
-  private Stream<Spot> spotsOf(List<Row> some) {
-    return some.stream().flatMap(row -> Stream.ofNullable(spots.get(row.id())));
-  }
-
-  private boolean isFrom(Map<String, String> starts, Row row) {
-    Spot spot = spots.get(row.id());
-    return spot != null && spot.isFrom(starts);
   }
 
   private boolean isOurs(@Nullable Lease lease) {

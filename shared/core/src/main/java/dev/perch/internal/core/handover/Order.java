@@ -90,6 +90,17 @@ final class Order {
     return runnable;
   }
 
+  /** Whether an older event that it competes with has to go first. */
+  boolean wouldOvertake(Row row) {
+    return handler.wants(row)
+        && contestOf(row).isPresent()
+        && runnable().stream()
+            .filter(other -> handler.wants(other) && contestOf(other).equals(contestOf(row)))
+            .findFirst()
+            .filter(first -> first.id().equals(row.id()))
+            .isEmpty();
+  }
+
   /** Whether a predecessor is here and unfinished. It goes first, however long that takes. */
   boolean isBehind(Row row) {
     List<String> missing = missing(row);
