@@ -1,7 +1,6 @@
 package dev.perch.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.perch.internal.aws.ProviderSettings;
 import dev.perch.internal.aws.ledger.LedgerKeys;
@@ -162,10 +161,11 @@ class FailingAloneTest {
     rig.clock.advance(Duration.ofMinutes(30));
     rig.logs.clear();
 
-    var unused = catchThrowable(rig.functions::sweep);
+    rig.functions.sweep();
     rig.drain();
 
     assertThat(rig.witness.types("held")).containsExactly("sms.sent");
+    assertThat(String.join("", rig.logs)).containsPattern("\"CheckAge\":\\d{6,}");
     assertThat(rig.metric("DeadEvents")).containsExactly(0);
     assertThat(rig.metric("HandlerWaiting")).containsExactly(1);
   }

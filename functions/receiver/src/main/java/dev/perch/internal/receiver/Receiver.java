@@ -12,6 +12,7 @@ import dev.perch.internal.aws.SigningSecrets;
 import dev.perch.internal.aws.Telemetry;
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.aws.ledger.UnseenConsent;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Ids;
@@ -30,6 +31,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 
 /** Verifies a delivery, stores it, wakes the worker, and only then answers. */
@@ -41,6 +43,7 @@ final class Receiver {
 
   private final Map<String, Route> routes = new HashMap<>();
   private final Inbox inbox;
+  private final UnseenConsent unseen;
   private final WakeQueue queue;
   private final Telemetry telemetry;
   private final Clock clock;
@@ -59,7 +62,9 @@ final class Receiver {
           provider.name(),
           new Route(provider, new SigningSecrets(secret, provider.scheme(), clock, telemetry)));
     }
-    inbox = impatient.inbox(impatient.aws().dynamoDb());
+    DynamoDbClient dynamoDb = impatient.aws().dynamoDb();
+    inbox = impatient.inbox(dynamoDb);
+    unseen = new UnseenConsent(impatient.ledgerTable(dynamoDb));
     queue = impatient.queue();
   }
 
@@ -120,6 +125,13 @@ final class Receiver {
     } catch (SdkException e) {
       telemetry.line("unavailable", row.id()).with("reason", "storage").because(e).emit();
       return new Answer(503, "storage_unavailable");
+    }
+    if (isNew) {
+      try {
+        unseen.add(row);
+      } catch (SdkException leftToTheWorker) {
+        telemetry.line("consent_not_noted", row.id()).because(leftToTheWorker).emit();
+      }
     }
     // A duplicate wakes the worker too: it may have come because the first try died right here.
     if (row.status().isOpen()) {

@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
 record LedgerRestorer(Restoration restoration) {
   /** What is made anew, or belongs to a run that is long over. */
   private static final Set<String> LEFT_BEHIND =
-      Set.of("totals", "days", "consent-walk", "person-key");
+      Set.of("totals", "days", "consent-walk", "person-key", "replied");
 
   private static final String INSTALLED_AT = "installedAt";
 

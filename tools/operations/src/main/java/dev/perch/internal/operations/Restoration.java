@@ -9,14 +9,15 @@ import dev.perch.internal.people.People;
 import dev.perch.internal.people.PeopleRestorer;
 import dev.perch.internal.people.PersonKeys;
 import dev.perch.internal.reader.Views;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -50,8 +51,8 @@ public final class Restoration {
   private static final int MOST_PROBLEMS = 20;
 
   private final Map<Count, Long> counts = new ConcurrentHashMap<>();
-  private final Queue<String> problems = new ConcurrentLinkedQueue<>();
-  private final AtomicLong problemCount = new AtomicLong();
+  private final Set<String> problems = new ConcurrentSkipListSet<>();
+
   private final AtomicLong read = new AtomicLong();
   final Deployment deployment;
   final boolean dryRun;
@@ -79,10 +80,18 @@ public final class Restoration {
     Optional<Table> ledger =
         Optional.ofNullable(ledgerCopy)
             .map(name -> copy(dynamoDb, name, "ledger", LedgerKeys.own("none", "none")));
-    ledger.ifPresent(
-        copy ->
-            PeopleRestorer.requireKeyOf(
-                copy, deployment.ledgerTable(), deployment.platform(), dryRun));
+    ledger
+        .flatMap(
+            copy ->
+                PeopleRestorer.requireKeyOf(
+                    copy, deployment.ledgerTable(), deployment.platform(), dryRun))
+        .ifPresent(this::problem);
+    change(
+        () ->
+            forEachItem(
+                "Moving opt-outs to the stack's key",
+                deployment.ledgerTable(),
+                new PeopleRestorer(deployment.people())::rekey));
     step("A day's totals", () -> change(deployment.ledger().days()::reopenAll));
     // The ledger first, since its erasures decide which bodies may come back.
     ledger.ifPresent(new LedgerRestorer(this)::restore);
@@ -99,10 +108,11 @@ public final class Restoration {
         .forEach(
             count ->
                 named.put(count.name().toLowerCase(Locale.ROOT), counts.getOrDefault(count, 0L)));
-    if (problemCount.get() > MOST_PROBLEMS) {
-      problems.add("And " + (problemCount.get() - MOST_PROBLEMS) + " more.");
+    List<String> shown = new ArrayList<>(problems.stream().limit(MOST_PROBLEMS).toList());
+    if (problems.size() > shown.size()) {
+      shown.add("And " + (problems.size() - shown.size()) + " more.");
     }
-    return new Result(dryRun, named, List.copyOf(problems));
+    return new Result(dryRun, named, shown);
   }
 
   void count(Count count) {
@@ -116,9 +126,7 @@ public final class Restoration {
   }
 
   void problem(String text) {
-    if (problemCount.incrementAndGet() <= MOST_PROBLEMS) {
-      problems.add(text);
-    }
+    problems.add(text);
   }
 
   void forEachRow(String doing, Inbox inbox, Consumer<Row> work) {
