@@ -60,7 +60,10 @@ class ScheduledRunsTest extends Incidents {
     rig.functions.check();
     rig.clock.advance(Duration.ofMinutes(15));
 
-    assertThat(Files.readString(Home.resolve("docs/performance.md")))
+    assertThat(Files.readAllLines(Home.resolve("docs/performance.md")))
+        .filteredOn(line -> line.contains("A sweep makes"))
+        .singleElement()
+        .asString()
         .contains(
             "A sweep makes " + dynamoDbCallsOf(rig.functions::sweep),
             "a check " + dynamoDbCallsOf(rig.functions::check));

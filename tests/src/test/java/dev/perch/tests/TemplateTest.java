@@ -22,6 +22,7 @@ import dev.perch.internal.local.Loopback;
 import dev.perch.internal.local.Template;
 import dev.perch.internal.reader.ReadApi;
 import dev.perch.internal.simulator.BirdSimulator;
+import dev.perch.internal.simulator.OptOuts;
 import dev.perch.internal.storm.Interceptor;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -103,7 +104,7 @@ class TemplateTest {
     rig.deliver("no-bus", "sms.accepted");
     rig.drain();
     rig.stopIntercepting();
-    bird.optOuts().suppress("sms", "+15550100078", "+15550100001", "keyword_stop");
+    bird.optOuts().suppress("sms", "+15550100078", OptOuts.SENDERS.get(0), "keyword_stop");
     bird.runFor(Duration.ofMinutes(1));
     rig.drain();
     bird.inboundSms("+15550100078", "START");
@@ -139,6 +140,11 @@ class TemplateTest {
     rig.clock.advance(Duration.ofHours(15));
     rig.functions.sweep();
     rig.deliver("pending", "sms.accepted");
+    // The first check sends a probe behind the overdue event, and the second looks for it.
+    for (int i = 0; i < 2; i++) {
+      rig.clock.advance(Duration.ofHours(1));
+      rig.functions.check();
+    }
     downstream.stop(0);
   }
 
