@@ -1,23 +1,17 @@
 package dev.perch.tests;
 
-import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.api.Event;
-import dev.perch.internal.core.Json;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
-import dev.perch.internal.local.Home;
 import dev.perch.internal.local.SteppedStack;
 import dev.perch.internal.operations.EventView;
 import dev.perch.internal.people.Person;
 import dev.perch.internal.storm.Witness;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -25,8 +19,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import software.amazon.awssdk.core.SdkBytes;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /**
@@ -41,43 +33,9 @@ class StoredFormatTest {
     rig.clock.advanceTo(Instant.parse("2026-11-03T12:00:00Z"));
   }
 
-  private void open(String fixture) throws IOException {
-    DynamoDbClient dynamoDb = rig.stack.endpoints().aws().dynamoDb();
-    for (String table : List.of("InboxTable", "LedgerTable")) {
-      for (String line :
-          Files.readAllLines(
-              Home.resolve("tests/src/test/resources/" + fixture + "/" + table + ".jsonl"))) {
-        dynamoDb.putItem(
-            put ->
-                put.tableName(rig.stack.settings().text(table))
-                    .item(item(Json.parse(line).orElseThrow())));
-      }
-    }
-  }
-
-  private static Map<String, AttributeValue> item(JsonNode json) {
-    return json.properties().stream()
-        .collect(toMap(Map.Entry::getKey, member -> value(member.getValue())));
-  }
-
-  private static AttributeValue value(JsonNode json) {
-    var typed = json.properties().iterator().next();
-    String text = Json.text(typed.getValue()).orElse("");
-    return switch (typed.getKey()) {
-      case "S" -> AttributeValue.fromS(text);
-      case "N" -> AttributeValue.fromN(text);
-      case "BOOL" -> AttributeValue.fromBool(Boolean.valueOf(text));
-      case "B" -> AttributeValue.fromB(SdkBytes.fromByteArray(Base64.getDecoder().decode(text)));
-      case "M" -> AttributeValue.fromM(item(typed.getValue()));
-      default ->
-          AttributeValue.fromL(
-              Json.items(typed.getValue()).stream().map(StoredFormatTest::value).toList());
-    };
-  }
-
   @Test
   void it_opens_whole() throws IOException {
-    open("format-1");
+    StoredTables.open(rig, "format-1");
     assertThat(rig.deployment.inbox().scan().map(Row::status))
         .containsOnly(
             Status.NEW,
@@ -113,7 +71,7 @@ class StoredFormatTest {
 
   @Test
   void unfinished_events_carry_on_and_keys_stay_the_same() throws IOException {
-    open("format-1");
+    StoredTables.open(rig, "format-1");
     String key = rig.row("done/sms.accepted").place().key();
     rig.perch("redrive", "done/sms.accepted", "dead/sms.accepted", "--include-done");
 
@@ -132,7 +90,7 @@ class StoredFormatTest {
 
   @Test
   void each_handler_carries_on_from_where_it_was() throws IOException {
-    open("format-1-two-handlers");
+    StoredTables.open(rig, "format-1-two-handlers");
     List<String> got = new CopyOnWriteArrayList<>();
     List<String> witnessed = new CopyOnWriteArrayList<>();
     Function<Event, String> note =
@@ -177,7 +135,7 @@ class StoredFormatTest {
   @Test
   void its_opt_outs_are_taken_in_with_their_bodies_or_without_and_no_handler_runs()
       throws IOException {
-    open("format-1-people");
+    StoredTables.open(rig, "format-1-people");
     rig.stack
         .endpoints()
         .aws()
@@ -203,7 +161,7 @@ class StoredFormatTest {
 
   @Test
   void its_people_are_found_and_erased_under_their_other_spellings() throws IOException {
-    open("format-1-people");
+    StoredTables.open(rig, "format-1-people");
     assertThat(rig.succeeds("message", "--to", "ana@bücher.example").out()).contains("punycode");
     assertThat(rig.deployment.people().tombstones().erasedAt(Person.at("+525512345678")))
         .isPresent();
@@ -218,7 +176,7 @@ class StoredFormatTest {
 
   @Test
   void the_hash_of_a_long_reference_gives_way_to_the_reference() throws IOException {
-    open("format-1-people");
+    StoredTables.open(rig, "format-1-people");
     String reference = "r".repeat(300);
     assertThat(rig.succeeds("message", "--reference", reference).out()).contains("long");
 

@@ -1,0 +1,170 @@
+package dev.perch.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.perch.api.Event;
+import dev.perch.api.Handler;
+import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.local.SteppedStack;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Tables as stored formats 2 to 4 left them: payments, some of them merged wrongly, consent,
+ * deadlines, an import and unfinished events.
+ */
+class StoredPaymentsTest {
+  @AutoClose private final Shop shop;
+  private final Rig rig;
+
+  StoredPaymentsTest() throws IOException {
+    shop = new Shop("mode: live", "deadlines: {slow: {after: 6h, types: [payment.created]}}");
+    rig = shop.rig;
+    rig.clock.advance(Duration.ofMinutes(1));
+    rig.deployment
+        .platform()
+        .secret("PersonKeyArn")
+        .write("sample-person-key-of-the-stored-format-test");
+    StoredTables.open(rig, "format-4");
+    // Not the rig's own witness, which has not seen what came before.
+    Handler witness =
+        new Handler() {
+          @Override
+          public String name() {
+            return "witness";
+          }
+
+          @Override
+          public Set<String> providers() {
+            return Set.of("*");
+          }
+
+          @Override
+          public boolean wantsFromPerch(String type) {
+            return true;
+          }
+
+          @Override
+          public void handle(Event event) {
+            shop.handled.add(event);
+          }
+        };
+    rig.functions = new SteppedStack(rig.stack, rig::platformOf, List.of(witness), () -> {});
+  }
+
+  private String reference(String id) {
+    return shop.view("stripe", id).path("reference").asText();
+  }
+
+  private Map<String, String> keys() {
+    return rig.deployment
+        .inbox()
+        .scan()
+        .filter(row -> row.place() != null)
+        .collect(Collectors.toMap(Row::id, row -> row.place().key()));
+  }
+
+  private List<Event> handled(String subject) {
+    return shop.handled.stream().filter(event -> event.subject().equals(subject)).toList();
+  }
+
+  @Test
+  void it_opens_whole() {
+    assertThat(rig.deployment.inbox().scan().map(Row::status))
+        .hasSize(51)
+        .containsOnly(
+            Status.NEW,
+            Status.HELD,
+            Status.WAITING,
+            Status.DONE,
+            Status.TEST,
+            Status.DEAD,
+            Status.DEADLINE);
+    assertThat(shop.money("paid")).isEqualTo("1999 500");
+    assertThat(rig.succeeds("message", "--reference", "order-5").out()).contains("slow");
+    assertThat(rig.succeeds("message", "sms").out()).contains("delivered", "0.00950 USD");
+    assertThat(rig.succeeds("message", "gone").out()).contains("erased");
+    assertThat(rig.message("imported").timeline()).hasSize(1);
+    assertThat(Stream.of("+15550100002", "ben@example.com"))
+        .allSatisfy(address -> assertThat(rig.perch("consent", address).out()).contains("denied"));
+  }
+
+  @Test
+  void unfinished_events_and_deadlines_carry_on_in_order_under_their_keys() throws Exception {
+    Map<String, String> keys = keys();
+
+    rig.succeeds("redrive", "--status", "dead");
+    shop.intent("held", "created", 0, "order-6");
+    rig.settle(Duration.ofHours(7));
+
+    // The head listed 16 of them. The other two may overtake each other, but not unflagged.
+    assertThat(handled("sub"))
+        .hasSize(18)
+        .filteredOn(event -> !event.late())
+        .map(event -> Integer.valueOf(event.data("object", "quantity").orElseThrow()))
+        .isSorted()
+        .containsAll(IntStream.rangeClosed(1, 16).boxed().toList())
+        .endsWith(18);
+    assertThat(
+            Stream.of("held", "new", "dead", "slow", "quick").flatMap(id -> handled(id).stream()))
+        .extracting(Event::subject, Event::type, Event::late)
+        .containsExactly(
+            tuple("held", "payment_intent.created", false),
+            tuple("held", "payment_intent.succeeded", false),
+            tuple("new", "payment_intent.created", false),
+            tuple("dead", "invoice.paid", false),
+            tuple("slow", "perch.overdue", false));
+    assertThat(keys()).containsAllEntriesOf(keys);
+    assertThat(rig.deployment.inbox().scan().map(Row::status))
+        .containsOnly(Status.DONE, Status.TEST);
+  }
+
+  @Test
+  void a_success_that_was_counted_is_not_counted_again_under_another_id() throws Exception {
+    String key = rig.row("stripe::evt_8_1793700000").place().key();
+
+    String again = shop.intent("paid", "succeeded", 5, "order-7");
+
+    assertThat(handled("paid")).isEmpty();
+    assertThat(rig.row("stripe::" + again).place().key()).isEqualTo(key);
+  }
+
+  @Test
+  void the_next_write_mends_a_subject_and_an_older_event_spoils_none() throws Exception {
+    shop.intent("reopened", "succeeded", 20, "order-2");
+    shop.intent("right", "payment_failed", 10, "order-9");
+    shop.stripe("coupon.created", 9, "'id':'gold','created':" + (Shop.NINE + 9), "");
+
+    assertThat(Stream.of("reopened", "right").map(this::reference))
+        .containsExactly("order-2", "order-8");
+    assertThat(shop.last().state().status()).contains("created");
+    assertThat(shop.last().late()).isFalse();
+  }
+
+  @Test
+  void a_rebuild_mends_the_rest_keeps_every_key_and_runs_no_handler() {
+    Map<String, String> keys = keys();
+    assertThat(List.of(reference("reused"), shop.money("partial")))
+        .containsExactly("order-2041", "600 400");
+
+    rig.succeeds("rebuild");
+
+    assertThat(List.of(reference("reused"), reference("right"), shop.money("partial")))
+        .containsExactly("order-2042", "order-8", "600 0");
+    assertThat(shop.money("paid")).isEqualTo("1999 500");
+    assertThat(rig.succeeds("rebuild", "--json").json().findValue("events_recounted").asText())
+        .isEqualTo("0");
+    assertThat(keys()).isEqualTo(keys);
+    assertThat(shop.handled).isEmpty();
+  }
+}
