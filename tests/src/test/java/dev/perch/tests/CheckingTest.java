@@ -98,6 +98,19 @@ class CheckingTest {
   }
 
   @Test
+  void a_default_that_a_team_changes_in_the_template_is_the_one_that_is_deployed()
+      throws IOException {
+    Files.copy(project.resolve("template.yaml"), project.resolve(".perch-template.yaml"));
+    edit("template.yaml", "Default: 7m", "Default: 5m");
+    assertThat(problemOf("default")).contains("default for Hold has changed");
+
+    perch("configure");
+
+    assertThat(problemsOf("default")).isEmpty();
+    assertThat(project.resolve("samconfig.toml")).content().contains("Hold='5m'");
+  }
+
+  @Test
   void a_value_among_the_defaults_is_neither_passed_nor_overwritten() throws IOException {
     edit("samconfig.toml", "ForwardUrl=''", "ForwardUrl='https://ana:hunter2@a.example'");
 

@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -83,8 +82,7 @@ final class ConfigureCommand extends PerchCommand {
     boolean wroteDefaults =
         !check
             && named == null
-            && SamDefaults.write(
-                configOption.project.require(shell()), current.parameters().defaults(), Map.of());
+            && SamDefaults.write(configOption.project.require(shell()), current);
     if (stale) {
       Files.writeString(template, after);
     }

@@ -93,16 +93,23 @@ record DeploySettings(Project project, String environment, SamConfig sam, Consum
                       : String.join(", ", unlisted),
                   environment));
     }
-    sam.overrides()
-        .values()
-        .forEach(
-            (name, value) -> {
-              if (!value.equals(sent.get(name))) {
-                fault.accept(name + " is above the defaults, which undo it. Move it below them.");
-              }
-            });
+    Map<String, String> own = sam.overrides().values();
+    own.forEach(
+        (name, value) -> {
+          if (!value.equals(sent.get(name))) {
+            fault.accept(name + " is above the defaults, which undo it. Move it below them.");
+          }
+        });
     try {
-      SamDefaults.requireUnedited(SamConfig.textOf(project.root()), defaults, Map.of());
+      SamDefaults.requireUnedited(
+          SamConfig.textOf(project.root()), defaults, Release.defaultsOf(project));
+      defaults.forEach(
+          (name, value) -> {
+            if (!own.containsKey(name) && !value.equals(sent.getOrDefault(name, value))) {
+              fault.accept(
+                  "The template's default for " + name + " has changed. Run perch configure.");
+            }
+          });
     } catch (IllegalArgumentException edited) {
       fault.accept(String.valueOf(edited.getMessage()));
     }

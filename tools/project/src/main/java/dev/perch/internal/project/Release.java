@@ -1,9 +1,11 @@
 package dev.perch.internal.project;
 
 import dev.perch.internal.local.Home;
+import dev.perch.internal.local.TemplateFile;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
 import java.nio.file.Files;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ResourceBundle;
 import java.util.regex.Matcher;
@@ -37,6 +39,13 @@ public final class Release {
   /** Records that the project is now on this release. */
   static void mark(Project project) throws IOException {
     Files.writeString(project.base(), baseFor(project));
+  }
+
+  /** The parameters' defaults as the project's release gave them. A checkout records none. */
+  static Map<String, String> defaultsOf(Project project) throws IOException {
+    return Files.exists(project.base())
+        ? TemplateFile.read(project.base()).parameters().defaults()
+        : Map.of();
   }
 
   /** The release that wrote a base, if it says. */

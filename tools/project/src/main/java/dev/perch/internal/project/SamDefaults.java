@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JacksonException;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.local.TemplateFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -32,19 +33,13 @@ public final class SamDefaults {
 
   private SamDefaults() {}
 
-  /**
-   * Brings the project's file up to date, if it has one, and returns whether it changed.
-   *
-   * @param earlier the defaults that the template had, if it has just been upgraded
-   */
-  public static boolean write(
-      Project project, Map<String, String> defaults, Map<String, String> earlier)
-      throws IOException {
+  /** Brings the project's file up to date, if it has one, and returns whether it changed. */
+  public static boolean write(Project project, TemplateFile template) throws IOException {
     if (!Files.exists(project.samConfig())) {
       return false;
     }
     String before = SamConfig.textOf(project.root());
-    String after = fill(before, defaults, earlier);
+    String after = fill(before, template.parameters().defaults(), Release.defaultsOf(project));
     if (!after.equals(before)) {
       Files.writeString(project.samConfig(), after);
     }
@@ -77,7 +72,11 @@ public final class SamDefaults {
     return BLOCK.matcher(toml).replaceAll("");
   }
 
-  /** Rewriting a block would lose a value that someone has typed into it. */
+  /**
+   * Rewriting a block would lose a value that someone has typed into it.
+   *
+   * @param earlier defaults that the template is known to have had
+   */
   static void requireUnedited(
       String toml, Map<String, String> defaults, Map<String, String> earlier) throws IOException {
     for (MatchResult block : BLOCK.matcher(toml).results().toList()) {

@@ -78,8 +78,7 @@ public record Starter(String stack, String region, boolean withJava) {
       Release.mark(project);
     } else {
       Files.writeString(project.template(), Release.templateFor(project));
-      SamDefaults.write(
-          project, TemplateFile.read(project.template()).parameters().defaults(), Map.of());
+      SamDefaults.write(project, TemplateFile.read(project.template()));
       Release.mark(project);
       written.addAll(List.of(Project.TEMPLATE, Project.BASE));
       Vendor.install(project);

@@ -96,11 +96,7 @@ public record Upgrade(
 
     List<String> steps = new ArrayList<>();
     // A template with conflicts cannot be read, so perch configure does this afterwards.
-    if (merge.conflicts().isEmpty()
-        && SamDefaults.write(
-            project,
-            template.with(after).parameters().defaults(),
-            template.parameters().defaults())) {
+    if (merge.conflicts().isEmpty() && SamDefaults.write(project, template.with(after))) {
       steps.add(
           "samconfig.toml now names the template and lists its defaults. A parameter that the file does not set will be deployed with its default, so add any that you gave only on SAM's command line.");
     }
