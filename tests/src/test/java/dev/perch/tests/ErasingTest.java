@@ -73,7 +73,7 @@ class ErasingTest {
   }
 
   @Test
-  void erase_says_when_it_found_nothing_and_a_scan_finds_what_is_not_indexed() {
+  void erase_says_when_it_found_nothing_and_finds_what_is_not_indexed() {
     rig.post(
         "receipt",
         Payloads.with(
@@ -83,9 +83,9 @@ class ErasingTest {
     rig.post("junk", "broken, about " + TO);
     rig.settle();
     rig.succeeds("events", "dismiss", "junk", "--yes");
-    assertThat(rig.perch("erase", "--to", "(555) 010-0077", "--yes", "--scan").err())
+    assertThat(rig.perch("erase", "--to", "(555) 010-0077", "--yes").err())
         .contains("country code");
-    assertThat(rig.perch("erase", "--to", "+15550100001", "--yes", "--scan").code())
+    assertThat(rig.perch("erase", "--to", "+15550100001", "--yes").code())
         .as("the sender")
         .isEqualTo(1);
 

@@ -8,6 +8,7 @@ import dev.perch.api.client.PerchClient;
 import dev.perch.internal.aws.Aws;
 import dev.perch.internal.console.ConsoleServer;
 import dev.perch.internal.console.view.Links;
+import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.reader.ReadApi;
 import dev.perch.internal.simulator.OptOuts;
 import dev.perch.internal.storm.Witness;
@@ -110,7 +111,7 @@ class StopAndStartTest extends Incidents {
     assertThat(client.consent(TO, "sms", null, OptOuts.SENDERS.get(1)).decision())
         .isEqualTo("granted");
     assertThat(
-            ReadApi.of(rig.platformOf("ReaderFunction"))
+            ReadApi.of(rig.deployment.platform())
                 .answer("GET", "/api/consent", "address=%2B" + TO.substring(1))
                 .body())
         .contains("denied", stop);
@@ -127,6 +128,18 @@ class StopAndStartTest extends Incidents {
 
     assertThat(decision()).isEqualTo("denied");
     assertThat(rig.everythingStored()).doesNotContain("perch#unseen");
+  }
+
+  @Test
+  void a_stop_that_the_ledger_refuses_is_acknowledged_and_counts_from_the_next_sweep() {
+    rig.failCalls(LocalStack.RECEIVER, call -> call.body().at("/Item/pk").isObject());
+    rig.deliver(Duration.ZERO, "s", "sms_suppression.created", "'destination':'" + TO + "'");
+    assertThat(decision()).isEqualTo("no_record");
+    rig.clock.advance(Duration.ofMinutes(1));
+
+    rig.functions.sweep();
+
+    assertThat(decision()).isEqualTo("denied");
   }
 
   @Test

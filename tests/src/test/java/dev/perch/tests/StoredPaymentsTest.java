@@ -100,6 +100,15 @@ class StoredPaymentsTest {
   }
 
   @Test
+  void a_stop_that_no_worker_has_seen_counts_from_the_first_sweep() {
+    rig.clock.advance(Duration.ofMinutes(1));
+
+    rig.functions.sweep();
+
+    assertThat(rig.succeeds("consent", "+15550100088").out()).contains("denied");
+  }
+
+  @Test
   void unfinished_events_and_deadlines_carry_on_in_order_under_their_keys() throws Exception {
     Map<String, String> keys = keys();
 

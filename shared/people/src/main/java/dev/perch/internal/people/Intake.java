@@ -1,29 +1,41 @@
 package dev.perch.internal.people;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.Ledger;
+import dev.perch.internal.aws.ledger.LedgerKeys;
+import dev.perch.internal.aws.table.Expression;
 import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
+import dev.perch.internal.core.Times;
 import dev.perch.internal.core.consent.ConsentRecord;
 import dev.perch.internal.core.consent.Statements;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.state.Entry;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /**
- * Takes in the opt-outs of events that were counted before the stack kept consent. It scans the
- * ledger once, in steps.
+ * Takes in the opt-outs that neither the worker nor the receiver has recorded. For those that were
+ * counted before the stack kept consent, it scans the ledger once, in steps.
  */
 public record Intake(Table table, Ledger ledger, Inbox inbox, People people, Platform platform) {
+  private static final String READ_TO = "readTo";
+  private static final int ROWS_AT_ONCE = 1000;
+
+  /** Longer than a row takes from its arrival into the index. */
+  private static final Duration SETTLED = Duration.ofSeconds(30);
+
   public static Intake of(Platform platform, DynamoDbClient dynamoDb) {
     Table table = platform.ledgerTable(dynamoDb);
     return new Intake(
@@ -54,6 +66,33 @@ public record Intake(Table table, Ledger ledger, Inbox inbox, People people, Pla
       ConsentChecks.noteIntake(table, startedAt, reached);
     } while (reached != null && clock.instant().isBefore(end));
     return reached == null;
+  }
+
+  /**
+   * For when the worker is behind. Reads each row that it has not seen, once, for the opt-outs that
+   * have no {@link UnseenConsent} item: those of an earlier release or an import, and any whose
+   * write failed.
+   */
+  public void takeInUnseen(Instant now, Duration time) {
+    Clock clock = platform.clock();
+    Instant end = clock.instant().plus(time);
+    Item key = LedgerKeys.own("consent", "unseen");
+    Instant from = table.get(key).map(item -> item.time(READ_TO)).orElse(Instant.EPOCH);
+    List<Inbox.Listed> rows =
+        inbox.due(List.of(Status.NEW), from, Times.max(from, now.minus(SETTLED))).stream()
+            .sorted(comparing(Inbox.Listed::dueAt))
+            .toList();
+    for (int n = 0; n < rows.size() && clock.instant().isBefore(end); n += ROWS_AT_ONCE) {
+      List<Inbox.Listed> some = rows.subList(n, Math.min(n + ROWS_AT_ONCE, rows.size()));
+      people
+          .consent()
+          .add(
+              inbox
+                  .findReadable(some.stream().map(Inbox.Listed::id).toList())
+                  .flatMap(row -> Statements.of(row).stream())
+                  .toList());
+      table.put(key.millis(READ_TO, some.get(some.size() - 1).dueAt()), new Expression());
+    }
   }
 
   /** For a subject that is about to lose its address, and that the scan may not have reached. */
