@@ -116,15 +116,13 @@ class StoredPaymentsTest {
     shop.intent("held", "created", 0, "order-6");
     rig.settle(Duration.ofHours(7));
 
-    // The head listed 16 of them. The other two may overtake each other, but not unflagged.
+    // All 18 had been tried, so each but the newest is late. The head listed 16 of them.
     assertThat(handled("sub"))
+        .map(event -> event.data("object", "quantity").orElseThrow() + " " + event.late())
         .hasSize(18)
-        .filteredOn(event -> !event.late())
-        .map(event -> Integer.valueOf(event.data("object", "quantity").orElseThrow()))
-        .isSorted()
-        .containsAll(IntStream.rangeClosed(1, 16).boxed().toList())
-        .endsWith(18);
-    assertThat(
+        .startsWith(IntStream.rangeClosed(1, 16).mapToObj(n -> n + " true").toArray(String[]::new))
+        .contains("17 true", "18 false");
+assertThat(
             Stream.of("held", "new", "dead", "slow", "quick").flatMap(id -> handled(id).stream()))
         .extracting(Event::subject, Event::type, Event::late)
         .containsExactly(
