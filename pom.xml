@@ -6,7 +6,7 @@
 
   <groupId>dev.perch</groupId>
   <artifactId>perch</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0</version>
   <packaging>pom</packaging>
   <description>Receives the webhooks of Bird, Stripe and others on AWS: every event kept, counted once and handed over in order.</description>
   <url>${perch.url}</url>

@@ -122,7 +122,7 @@ class StoredPaymentsTest {
         .hasSize(18)
         .startsWith(IntStream.rangeClosed(1, 16).mapToObj(n -> n + " true").toArray(String[]::new))
         .contains("17 true", "18 false");
-assertThat(
+    assertThat(
             Stream.of("held", "new", "dead", "slow", "quick").flatMap(id -> handled(id).stream()))
         .extracting(Event::subject, Event::type, Event::late)
         .containsExactly(
