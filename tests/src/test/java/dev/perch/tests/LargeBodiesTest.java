@@ -3,6 +3,7 @@ package dev.perch.tests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.standardwebhooks.Webhook;
 import com.sun.net.httpserver.HttpServer;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.local.Loopback;
@@ -51,6 +52,30 @@ class LargeBodiesTest {
       assertThat(rig.everythingStored().length()).isLessThan(20_000);
     } finally {
       downstream.stop(0);
+    }
+  }
+
+  @Test
+  void it_can_be_nearly_as_large_as_lambda_allows() throws Exception {
+    String body = Payloads.ofSize("m", "", 6_000_000);
+    try (Rig rig = new Rig()) {
+      long now = rig.clock.instant().getEpochSecond();
+      int status =
+          rig.postTo(
+              "bird",
+              body,
+              "Content-Type",
+              "application/json",
+              "Webhook-Id",
+              "a",
+              "Webhook-Timestamp",
+              "" + now,
+              "Webhook-Signature",
+              new Webhook(Rig.SECRET).sign("a", now, body));
+      rig.drain();
+
+      assertThat(status).isEqualTo(204);
+      assertThat(rig.witness.types("m")).containsExactly("sms.received");
     }
   }
 

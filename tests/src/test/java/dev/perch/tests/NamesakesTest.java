@@ -4,6 +4,9 @@ import static com.stripe.net.Webhook.Util.computeHmacSha256;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.perch.internal.aws.table.Expression;
+import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
 import java.io.IOException;
@@ -151,6 +154,30 @@ class NamesakesTest {
     rig.succeeds("redrive", "--status", "unreadable");
     rig.drain();
     assertThat(heard).containsExactly("updated " + PENDING, "updated " + PAID);
+  }
+
+  @Test
+  void a_restore_keeps_an_unfinished_event_whose_id_another_has_taken() throws Exception {
+    Tables tables = new Tables(rig.stack);
+    rig.succeeds("pause");
+    post("shop", "updated", PENDING);
+    String copy = tables.copy("InboxTable");
+    tables.empty("InboxTable");
+    post("shop", "paid", PAID);
+
+    rig.succeeds("restore", "--inbox", copy);
+
+    assertThat(unreadable().findValuesAsText("type")).containsExactly("updated");
+  }
+
+  @Test
+  void a_delivery_is_kept_if_the_row_under_its_id_is_damaged() throws Exception {
+    new Table(rig.stack.endpoints().aws().dynamoDb(), rig.stack.settings().text("InboxTable"))
+        .put(new Item().text("id", "shop::5001"), new Expression());
+
+    post("shop", "updated", PENDING);
+
+    assertThat(unreadable().findValuesAsText("type")).containsExactly("updated");
   }
 
   @Test

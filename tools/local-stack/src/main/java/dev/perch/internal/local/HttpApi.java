@@ -18,8 +18,8 @@ import java.util.regex.Pattern;
 
 /** Does for the receiver what API Gateway does: turns a request into a payload format 2.0 event. */
 public final class HttpApi implements HttpHandler {
-  // Lambda takes 6 MB of event, and base64 adds a third.
-  private static final int LARGEST_BODY = 4_500_000;
+  // Lambda's limit, which is on the event: a body in base64 counts a third more.
+  private static final int LARGEST_EVENT = 6 * 1024 * 1024;
   private static final Pattern TEXT =
       Pattern.compile(
           "(text/.*|application/(json|xml|javascript))\\s*(;.*)?", Pattern.CASE_INSENSITIVE);
@@ -51,13 +51,9 @@ public final class HttpApi implements HttpHandler {
 
   @Override
   public void handle(HttpExchange exchange) throws IOException {
-    byte[] body = exchange.getRequestBody().readNBytes(LARGEST_BODY + 1);
-    if (body.length > LARGEST_BODY) {
-      // Closing on a client that is still sending would hide the answer from it.
-      exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
-      Loopback.respond(exchange, 413, "application/json", "{\"error\":\"body_too_large\"}");
-      return;
-    }
+    byte[] body = exchange.getRequestBody().readNBytes(LARGEST_EVENT);
+    // Closing on a client that is still sending would hide the answer from it.
+    exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
     Map<String, String> headers = new HashMap<>();
     exchange
         .getRequestHeaders()
@@ -68,7 +64,12 @@ public final class HttpApi implements HttpHandler {
                     // The JDK's server reads a header's bytes as Latin-1.
                     new String(String.join(",", values).getBytes(ISO_8859_1), UTF_8)));
     String provider = exchange.getRequestURI().getPath().substring(ROUTE.length());
-    JsonNode response = Json.parse(receiver.apply(event(provider, headers, body))).orElseThrow();
+    String event = event(provider, headers, body);
+    if (event.getBytes(UTF_8).length > LARGEST_EVENT) {
+      Loopback.respond(exchange, 413, "application/json", "{\"error\":\"body_too_large\"}");
+      return;
+    }
+    JsonNode response = Json.parse(receiver.apply(event)).orElseThrow();
     Loopback.respond(
         exchange,
         Json.count(response, "statusCode"),

@@ -19,6 +19,7 @@ import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.core.provider.Namesake;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.Head;
@@ -65,8 +66,11 @@ final class InboxRestorer {
         "Restoring the inbox",
         copy,
         row -> {
-          if ((row.status().isFinished() && row.dueAt().isBefore(oldest))
-              || inbox.find(row.id()).isPresent()) {
+          if (row.status().isFinished() && row.dueAt().isBefore(oldest)) {
+            return;
+          }
+          if (inbox.find(row.id()).isPresent()) {
+            keepIfAnother(row);
             return;
           }
           Row allowed = isToBeErased(row) ? row.erased(deployment.now()) : postponed(row);
@@ -77,6 +81,26 @@ final class InboxRestorer {
             restoration.change(() -> deployment.queue().wake(row.id()));
           }
         });
+  }
+
+  /** Another event may have taken an unfinished one's id while that was lost. */
+  private void keepIfAnother(Row row) {
+    deployment
+        .providers()
+        .find(row.provider())
+        .filter(
+            provider ->
+                row.source() == Source.WEBHOOK
+                    && !row.status().isFinished()
+                    && inbox.hasAnother(provider, row)
+                    && !isToBeErased(row))
+        .map(provider -> Namesake.of(provider, row))
+        .filter(aside -> inbox.find(aside.id()).isEmpty())
+        .ifPresent(
+            aside -> {
+              restoration.count(Count.EVENTS_RESTORED);
+              restoration.change(() -> inbox.add(aside));
+            });
   }
 
   /** A deadline's outcome may be among what was lost, and has yet to be recovered. */

@@ -27,6 +27,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /** Every authentic delivery, under its provider's id for it. A row is also its own outbox. */
 public final class Inbox {
@@ -67,10 +68,17 @@ public final class Inbox {
 
   /** Whether the id of a delivery that {@link #add} has turned away is that of another event. */
   public boolean hasAnother(Provider provider, Row row) {
-    return table
-        .get(new Item().text(ID, row.id()))
-        .filter(stored -> format.differs(stored, provider, row))
-        .isPresent();
+    try {
+      return table
+          .get(new Item().text(ID, row.id()))
+          .filter(stored -> format.differs(stored, provider, row))
+          .isPresent();
+    } catch (SdkException e) {
+      throw e;
+    } catch (RuntimeException damaged) {
+      // Then this may be the only good copy.
+      return true;
+    }
   }
 
   /** False if the id is already here: the first body stands. */
