@@ -83,10 +83,13 @@ public final class Audit {
               List<Fact> arrived = arrived(facts, inbox);
               checkMessage(LedgerAudit.impliedBy(id, arrived), arrived, 2);
               if (isPayment(id)) {
+                List<Fact> told = arrived(stripe.story(id), inbox);
                 findings.addAll(
                     PaymentAudit.differences(
                         id,
-                        PaymentAudit.impliedBy(arrived(stripe.story(id), inbox)),
+                        told,
+                        stripe.truth(id),
+                        told.equals(stripe.story(id)),
                         stack.ledger().apply(id)));
               }
             });

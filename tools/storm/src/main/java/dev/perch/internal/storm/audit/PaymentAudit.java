@@ -13,30 +13,39 @@ public final class PaymentAudit {
   private PaymentAudit() {}
 
   /**
-   * What some of the events of a payment, its charges and its refunds say, taken in their true
-   * order.
+   * Holds a payment against the events that have arrived, taken in their true order. While some are
+   * missing, a refund's two reports may not add up, so that figure need only be one that they
+   * allow.
    */
-  static Standing impliedBy(List<Fact> facts) {
+  static List<Finding> differences(
+      String id, List<Fact> arrived, Standing truth, boolean isWhole, Optional<Message> ours) {
+    if (isWhole) {
+      return differences(id, truth, ours);
+    }
     String status = "none";
     String currency = "";
     long received = 0;
-    long refunded = 0;
-    long refundedAsOf = 0;
-    for (Fact fact : facts) {
+    long toldByCharge = 0;
+    long toldByRefunds = 0;
+    for (Fact fact : arrived) {
       JsonNode object = Diary.parse(fact.body()).at("/data/object");
-      if (fact.type().startsWith("payment_intent.")) {
-        status = object.path("status").asText();
-        received = object.path("amount_received").asLong();
-      } else if (fact.type().startsWith("charge.")) {
-        refunded = object.path("amount_refunded").asLong();
-        refundedAsOf = fact.time().getEpochSecond();
-      } else if (fact.type().equals("refund.failed")
-          && object.path("created").asLong() <= refundedAsOf) {
-        refunded -= object.path("amount").asLong();
+      if (fact.type().startsWith("refund.")) {
+        toldByRefunds += fact.type().equals("refund.created") ? object.path("amount").asLong() : 0;
+        continue;
       }
-      currency = fact.type().startsWith("refund.") ? currency : object.path("currency").asText();
+      currency = object.path("currency").asText();
+      status = fact.type().startsWith("charge.") ? status : object.path("status").asText();
+      received =
+          Math.max(
+              received,
+              object.path("amount_received").asLong() + object.path("amount_captured").asLong());
+      toldByCharge = Math.max(toldByCharge, object.path("amount_refunded").asLong());
     }
-    return new Standing(status, currency, received, refunded);
+    long refunded = ours.flatMap(Message::payment).map(Payment::amountRefunded).orElse(0L);
+    return differences(
+        id,
+        new Standing(status, currency, received, Math.min(refunded, toldByCharge + toldByRefunds)),
+        ours);
   }
 
   public static List<Finding> differences(String id, Standing expected, Optional<Message> ours) {
