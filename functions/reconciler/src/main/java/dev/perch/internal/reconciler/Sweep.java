@@ -31,6 +31,7 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 public final class Sweep {
   private static final int MOST_COUNTED = 1000;
   private static final int MOST_READ = 250;
+  private static final Duration FOR_UNSEEN = Duration.ofSeconds(10);
   private static final Duration FOR_INTAKE = Duration.ofSeconds(30);
 
   private final Inbox inbox;
@@ -87,6 +88,9 @@ public final class Sweep {
     steps.put(
         "handlers", () -> HandlerHealth.of(inbox, ledger, MOST_READ, now).forEach(this::measure));
     if (People.areKeptBy(settings)) {
+      if (!overdue.isEmpty()) {
+        steps.put("unseen", () -> intake.takeInUnseen(now, FOR_UNSEEN));
+      }
       steps.put("intake", () -> takeIn(now));
       steps.put("closing", closing::step);
     }

@@ -30,7 +30,10 @@ final class Backlog {
   private static final int MOST_LISTED = 16_384;
   private static final int MOST_REMEMBERED = 2 * MOST_LISTED;
 
-  /** A listing that was cut short stands this long for each of its rows, which bounds the cost. */
+  /**
+   * A listing that was too short to tell stands this long for each of its rows, which bounds the
+   * cost.
+   */
   private static final Duration STANDS_PER_ROW = Duration.ofMillis(20);
 
   private static final int MOST_OF_A_SHARD = 1000;
@@ -70,7 +73,7 @@ final class Backlog {
      */
     synchronized boolean mayHave(Subject subject, Set<String> known, Instant arrivedBy) {
       if (!arrivedBy.isBefore(listing.wholeUntil())) {
-        listing = list();
+        listing = list(arrivedBy);
       }
       return !arrivedBy.isBefore(listing.wholeUntil())
           || read(listing.rows().stream()
@@ -111,7 +114,7 @@ final class Backlog {
    * A backlog that moves is simply waited for. Rows that are still the oldest at the next listing
    * may be ones that cannot be recorded, and must hold up no other subject, so it looks past them.
    */
-  private synchronized Listing list() {
+  private synchronized Listing list(Instant arrivedBy) {
     Instant now = clock.instant();
     if (now.isBefore(latest.standsUntil())) {
       return latest;
@@ -119,14 +122,15 @@ final class Backlog {
     Set<String> before = latest.rows().stream().map(Inbox.Listed::id).collect(toSet());
     for (int most = LEAST_LISTED; ; most *= 4) {
       List<Inbox.Listed> rows = inbox.oldest(List.of(Status.NEW), now, most);
-      if (rows.size() < most) {
-        latest = new Listing(rows, now.plusMillis(1), Instant.MIN);
+      Instant wholeUntil = rows.size() < most ? now.plusMillis(1) : rows.get(most - 1).dueAt();
+      if (rows.size() < most || arrivedBy.isBefore(wholeUntil)) {
+        latest = new Listing(rows, wholeUntil, Instant.MIN);
         return latest;
       }
       long stayed = rows.stream().filter(row -> before.contains(row.id())).count();
       if (stayed < most / 2 || most == MOST_LISTED) {
         Instant standsUntil = now.plus(STANDS_PER_ROW.multipliedBy(most));
-        latest = new Listing(rows, rows.get(most - 1).dueAt(), standsUntil);
+        latest = new Listing(rows, wholeUntil, standsUntil);
         return latest;
       }
     }
