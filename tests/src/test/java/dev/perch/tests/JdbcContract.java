@@ -141,7 +141,8 @@ abstract class JdbcContract {
       assertThat(rig.event(id).finishedHandlers()).contains("orders");
       assertThat(paid()).isEqualTo(1);
 
-      rig.succeeds("redrive", "--include-done", Ids.bare(id));
+      assertThat(rig.succeeds("redrive", "--include-done", Ids.bare(id)).out())
+          .contains("orders will run for 0");
       rig.settle();
       assertThat(rig.witness.types(event.subject())).hasSize(2);
       assertThat(paid()).isEqualTo(1);

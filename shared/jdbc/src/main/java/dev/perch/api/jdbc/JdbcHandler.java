@@ -59,6 +59,11 @@ public abstract class JdbcHandler implements Handler {
   }
 
   @Override
+  public final boolean skipsRepeats() {
+    return true;
+  }
+
+  @Override
   public final void handle(Event event) throws Exception {
     connections.inTransaction(
         timeout().orElse(USUAL_TIMEOUT),
