@@ -1,6 +1,5 @@
 package dev.perch.internal.jdbc;
 
-
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
