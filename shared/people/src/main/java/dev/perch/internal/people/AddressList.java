@@ -20,6 +20,14 @@ public final class AddressList {
       Pattern.compile(
           "[^\\s\\h<>()\",;:/|@]*+@[^\\s\\h<>()\",;:/|@]++|\\+?\\d(?:[\\h().\\p{Pd}]{0,2}\\d){6,}");
   private static final Pattern SPREADSHEET_NUMBER = Pattern.compile("(?i)\\d([.,]\\d+)?E\\+\\d+");
+  private static final Pattern WITH_DECIMALS = Pattern.compile("\\+?\\d+\\.0+");
+  private static final Pattern IN_SINGLE_QUOTES =
+      Pattern.compile("(?<![^\\s<])'([^\\s<>@]++@[^\\s<>']++)'");
+
+  /** Narrower than the standard, whose other marks are more likely what was around an address. */
+  private static final Pattern EMAIL =
+      Pattern.compile("(?:\"[^\"]+\"|\\w[\\w.+'&#-]*)@[\\w.-]+", Pattern.UNICODE_CHARACTER_CLASS);
+
   private static final Pattern HEADING =
       Pattern.compile(
           "(?i)(e-?mail|phone|mobile|number|address|recipient|to)(e?s)?([ _](address|number)(e?s)?)?:?");
@@ -41,10 +49,9 @@ public final class AddressList {
           throw new IllegalArgumentException(
               "A spreadsheet has rounded a number. Format the column as text, and enter it again.");
         }
-        cells(lines.get(n))
-            .filter(cell -> !HEADING.matcher(cell).matches())
-            .map(cell -> person(cell, typed))
-            .forEach(people::add);
+        List<String> cells =
+            cells(lines.get(n)).filter(cell -> !HEADING.matcher(cell).matches()).toList();
+        cells.forEach(cell -> people.add(person(cell, cells.size() == 1, typed)));
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException("line " + (n + 1) + ": " + e.getMessage(), e);
       }
@@ -57,6 +64,7 @@ public final class AddressList {
     return CELL.matcher(line)
         .results()
         .map(cell -> cell.group().replace('\u00a0', ' ').strip())
+        .map(cell -> IN_SINGLE_QUOTES.matcher(cell).replaceAll("$1"))
         .flatMap(
             cell -> {
               Matcher quoted = QUOTED.matcher(cell);
@@ -82,19 +90,26 @@ public final class AddressList {
         || text.indexOf('<') != text.lastIndexOf('<');
   }
 
-  private static Person person(String cell, Function<String, Person> typed) {
+  private static Person person(String cell, boolean isAlone, Function<String, Person> typed) {
     if (cell.chars().anyMatch(Character::isISOControl)) {
       throw new IllegalArgumentException("It is not text in UTF-8. Save the file as UTF-8.");
     }
     Person person = typed.apply(cell);
-    if (!person.isDistinctive()
-        || person.address().startsWith("=")
-        || person.address().chars().filter(c -> c == '"').count() % 2 == 1) {
+    if (WITH_DECIMALS.matcher(cell).matches() || !isWellFormed(person, isAlone)) {
       throw new IllegalArgumentException(
           "'"
               + cell
               + "' is not an email address or a phone number. Leave only those in the file.");
     }
     return person;
+  }
+
+  /** A date or a label from another column would be found in other people's events. */
+  private static boolean isWellFormed(Person person, boolean isAlone) {
+    String address = person.address();
+    if (!person.isAddress()) {
+      return isAlone && person.isDistinctive() && address.matches("[\\w.:+/-][\\w.:+/=-]*");
+    }
+    return address.contains("@") ? EMAIL.matcher(address).matches() : Phones.isPossible(address);
   }
 }

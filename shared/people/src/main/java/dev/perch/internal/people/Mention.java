@@ -22,7 +22,12 @@ public enum Mention {
   SURE;
 
   private static final Pattern ESCAPE =
-      Pattern.compile("\\\\u(\\p{XDigit}{4})|\\\\[bfnrt]|(?:%\\p{XDigit}{2}){1,64}|\0");
+      Pattern.compile(
+          "\\\\{1,8}u(\\p{XDigit}{4})|&#[xX](\\p{XDigit}{1,4});|&#(\\d{1,5});"
+              + "|\\\\[bfnrt]|(?:%\\p{XDigit}{2}){1,64}|&amp;|\0");
+
+  /** As for an address in a link's query, in another link's, in HTML. */
+  private static final int NESTED_ESCAPES = 3;
 
   /** An apostrophe after a letter is part of a name, as in o'brien. */
   private static final Pattern BETWEEN_WORDS =
@@ -40,11 +45,14 @@ public enum Mention {
     private final Set<String> emails;
 
     public Text(String body) {
-      plain =
-          ESCAPE
-              .matcher(body)
-              .replaceAll(escape -> Matcher.quoteReplacement(unescaped(escape)))
-              .toLowerCase(Locale.ROOT);
+      String decoded = body;
+      for (int depth = 0; depth < NESTED_ESCAPES; depth++) {
+        decoded =
+            ESCAPE
+                .matcher(decoded)
+                .replaceAll(escape -> Matcher.quoteReplacement(unescaped(escape)));
+      }
+      plain = decoded.toLowerCase(Locale.ROOT);
       digits = Phones.digitsOf(plain);
       emails =
           BETWEEN_WORDS
@@ -90,20 +98,36 @@ public enum Mention {
             .find();
   }
 
+  /** Where it is not part of a longer address, which would be someone else's. */
   private static Pattern literally(String spelling) {
+    String before = sameWordAs(spelling.charAt(0));
+    String after = sameWordAs(spelling.charAt(spelling.length() - 1));
+    // A domain's last label has no underscore, and a dash only in punycode.
+    String longer =
+        spelling.contains("@") ? "|--|(?:-[\\w-]{0,63})?\\." + after : "|[_-]|\\." + after;
     return Pattern.compile(
-        "(?<![\\w.+-]|\\p{L}')" + Pattern.quote(spelling) + "(?![\\w-]|\\.\\w)",
-        Pattern.UNICODE_CHARACTER_CLASS);
+        "(?<!%1$s|%1$s[_.+'-]|%1$s[_+-]{2})(?:_{1,2}%2$s_|(?<!_)%2$s(?!%3$s%4$s))"
+            .formatted(before, Pattern.quote(spelling), after, longer));
   }
 
-  /** JSON's escapes and a form's. The zero bytes of UTF-16 go. */
+  /** Japanese, Chinese and Thai put no space around a Latin word. */
+  private static String sameWordAs(char edge) {
+    return edge < 0x80 ? "[\\p{IsLatin}\\p{M}\\d]" : "[\\p{L}\\p{M}\\p{N}]";
+  }
+
+  /** JSON's escapes, HTML's and a form's. The zero bytes of UTF-16 go. */
   private static String unescaped(MatchResult escape) {
-    if (escape.group(1) != null) {
-      return Character.toString((char) HexFormat.fromHexDigits(escape.group(1)));
+    String hex = escape.group(1) != null ? escape.group(1) : escape.group(2);
+    if (hex != null) {
+      return Character.toString(HexFormat.fromHexDigits(hex));
+    }
+    if (escape.group(3) != null) {
+      return Character.toString(Integer.parseInt(escape.group(3)));
     }
     return switch (escape.group().charAt(0)) {
       case '%' -> URLDecoder.decode(escape.group(), UTF_8);
       case '\\' -> " ";
+      case '&' -> "&";
       default -> "";
     };
   }

@@ -57,6 +57,13 @@ final class Phones {
                         RULES.isPossibleNumberWithReason(number) == ValidationResult.IS_POSSIBLE));
   }
 
+  /** Whether a form has as many digits as its country's numbers can. */
+  static boolean isPossible(String form) {
+    return international(form)
+        .filter(number -> RULES.isPossibleNumberWithReason(number) == ValidationResult.IS_POSSIBLE)
+        .isPresent();
+  }
+
   static String e164(PhoneNumber number) {
     return RULES.format(number, PhoneNumberFormat.E164);
   }

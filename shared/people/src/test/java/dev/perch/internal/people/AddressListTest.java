@@ -25,6 +25,7 @@ class AddressListTest {
         "\"Ana <ana@example.com>; Ben <ben@example.com>\"",
         "\"Diaz, Ana <ana@example.com>\"\n\"\"\"Roe, Ben\"\" <ben@example.com>\"",
         "\uFEFFEmail address\r\nANA@example.com,,\r\n,,\r\nben@example.com <ben@example.com>\r\n",
+        "'ana@example.com'; 'Ben' <'ben@example.com'>",
         "ana@example.com\rmailto:ben@example.com"
       })
   void everyone_on_a_line_is_read(String text) {
@@ -49,12 +50,28 @@ class AddressListTest {
         "Ana; Ben <ben@example.com>",
         "ana at example.com",
         "4.47701E+11",
+        "447700900123.0",
+        "ana@example.com,2026-11-03T09:00:00Z",
+        "ana@example.com,2026-11-03",
+        "ana@example.com,campaign2026",
+        "“ana@example.com”",
+        "[\"ana@example.com\",\"ben@example.com\"]",
+        "ana@example.com|Ana",
+        "email:ana@example.com",
+        "•ana@example.com",
+        "mailto:ana@example.com?subject=Hello",
         "a\0n\0a\0@\0x\0.\0e\0s\0"
       })
   void a_line_in_which_someone_could_be_missed_is_refused_by_its_number(String line) {
     assertThatThrownBy(() -> read("cy@example.com\n" + line))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageStartingWith("line 2: ");
+  }
+
+  @Test
+  void an_id_that_is_no_address_is_read_from_a_line_of_its_own() {
+    assertThat(read("o'ana+news@bücher.example\nGB.13491208655302741918"))
+        .containsExactly("o'ana+news@bücher.example", "gb.13491208655302741918");
   }
 
   @Test

@@ -145,6 +145,22 @@ class PersonTest {
       ana@example.com    | ana@example.com.au              | NONE
       ana@example.com    | to o'ana@example.com            | NONE
       o'ana@example.com  | to 'O'Ana@example.com' today    | SURE
+      ana@example.com    | ana@example.com_1699999         | SURE
+      ana@example.com    | welcome:ana@example.com-2026    | SURE
+      ana@example.com    | ana@example.com-mail.net        | NONE
+      ana@example.xn     | ana@example.xn--p1ai            | NONE
+      ana@example.com    | write to _ana@example.com_      | SURE
+      ana@example.com    | "_ana@example.com"              | NONE
+      ana@example.com    | mary__ana@example.com           | NONE
+      ana@example.com    | ana@example.community           | NONE
+      иван@example.com   | диван@example.com               | NONE
+      ana@example.com    | mary_ana@example.com            | NONE
+      ana@example.com    | or...ana@example.com            | SURE
+      ana@example.com    | メールはana@example.comです      | SURE
+      ana@example.com    | <b>ana&#64;example&#x2e;com</b> | SURE
+      o'ana@example.com  | <b>o&#39;ana@example.com</b>    | SURE
+      ana@example.com    | ?next=%3Fe%3Dana%2540example.com | SURE
+      ana@example.com    | "ana\\\\u0040example.com"       | SURE
       +447700900123      | user_447700900123               | SURE
       +447700900123      | 9447700900123                   | NONE
       """)
