@@ -89,7 +89,7 @@ class ErasingTest {
         .as("the sender")
         .isEqualTo(1);
 
-    assertThat(rig.succeeds("erase", "--to", TO, "--yes", "--scan").out()).contains("2 events");
+    assertThat(rig.succeeds("erase", "--to", TO, "--yes").out()).contains("2 events");
 
     assertThat(rig.everythingStored()).doesNotContain(TO);
   }

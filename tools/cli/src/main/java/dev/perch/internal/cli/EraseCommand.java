@@ -72,10 +72,6 @@ final class EraseCommand extends StackCommand {
       description = "Do not ask first.")
   boolean yes;
 
-  /** Scripts that ask for what is now always done. */
-  @Option(names = "--scan", hidden = true)
-  boolean scan;
-
   @Override
   public Integer call() throws IOException {
     if (Stream.of(message, event).filter(Objects::nonNull).count()

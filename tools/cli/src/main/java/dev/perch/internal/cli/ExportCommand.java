@@ -34,10 +34,6 @@ final class ExportCommand extends StackCommand {
 
   @Mixin CountryOption country = new CountryOption();
 
-  /** Scripts that ask for what is now always done. */
-  @Option(names = "--scan", hidden = true)
-  boolean scan;
-
   @Override
   public Integer call() throws IOException {
     if (address == null) {
