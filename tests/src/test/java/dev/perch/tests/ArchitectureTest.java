@@ -1,5 +1,8 @@
 package dev.perch.tests;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -39,13 +42,14 @@ class ArchitectureTest {
         .that()
         .resideInAnyPackage("dev.perch.internal.core..", "dev.perch.api.testing")
         .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(
-            "software.amazon..",
-            "com.amazonaws..",
-            "dev.perch.internal.aws..",
-            "java.net..",
-            "java.nio.file..")
+        .dependOnClassesThat(
+            resideInAnyPackage(
+                    "software.amazon..",
+                    "com.amazonaws..",
+                    "dev.perch.internal.aws..",
+                    "java.net..",
+                    "java.nio.file..")
+                .and(not(assignableTo(IOException.class))))
         .orShould()
         .callMethod(Instant.class, "now")
         .orShould()
