@@ -128,18 +128,34 @@ public final class DescribedProvider implements Provider {
         Subject.of(name, subject.orElse("event:" + eventId.get())),
         rank,
         followed.map(each -> each.predecessors(rank.type())).orElse(List.of()),
-        ProviderEvent.Facts.of(
-            Labels.referring(
-                Changeable.of(
-                    lifecycle
-                        .flatMap(Lifecycle::reference)
-                        .flatMap(where -> where.in(delivery))
-                        .map(Labels::asReference),
-                    rank)),
-            Charge.NOTHING),
+        facts(
+            lifecycle
+                .flatMap(Lifecycle::reference)
+                .flatMap(where -> where.in(delivery))
+                .map(Labels::asReference),
+            rank),
         new ProviderEvent.Origin(eventId.get(), null, null, null, null),
         delivery,
         receivedAt);
+  }
+
+  @Override
+  public ProviderEvent reread(ProviderEvent stored) {
+    return new ProviderEvent(
+        stored.subject(),
+        stored.rank(),
+        stored.predecessors(),
+        facts(Optional.ofNullable(stored.facts().labels().reference()), stored.rank()),
+        stored.origin(),
+        stored.delivery(),
+        stored.receivedAt());
+  }
+
+  /** A creation is older than all else of its time and, where none is dated, than all else. */
+  private ProviderEvent.Facts facts(Optional<String> reference, Rank rank) {
+    Instant earlier = time.isEmpty() ? Instant.EPOCH : rank.occurredAt().minusMillis(1);
+    Rank by = Lifecycle.isCreation(rank) ? Rank.note(rank.type(), earlier, null) : rank;
+    return ProviderEvent.Facts.of(Labels.referring(Changeable.of(reference, by)), Charge.NOTHING);
   }
 
   @Override

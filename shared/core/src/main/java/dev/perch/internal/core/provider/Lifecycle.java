@@ -6,8 +6,10 @@ import dev.perch.internal.core.event.Rank;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -30,9 +32,17 @@ record Lifecycle(
     List<String> outcomes) {
 
   /** The last words of types that say how something ended. */
-  private static final Pattern ENDING =
-      Pattern.compile(
-          "(?i)(.*[^a-z])?(succeeded|success|successful|paid|captured|settled|complete|completed|delivered|fulfilled|failed|failure|declined|denied|refused|rejected|bounced|undelivered|cancell?ed|voided|expired|closed|refunded)");
+  private static final Set<String> ENDINGS =
+      Set.of(
+          """
+          succeeded success successful paid captured settled confirmed complete completed finished
+          done resolved delivered fulfilled active activated failed failure errored declined denied
+          refused rejected bounced undelivered returned canceled cancelled aborted abandoned voided
+          expired closed refunded reversed"""
+              .split("\\s+"));
+
+  private static final Pattern HUMP = Pattern.compile("(?<=[a-z])(?=[A-Z])");
+  private static final Pattern BETWEEN_PARTS = Pattern.compile("[./:]");
 
   static Lifecycle of(String name, JsonNode json) {
     Map<String, String> waits = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -57,11 +67,31 @@ record Lifecycle(
    */
   boolean adopts(String type) {
     return !familyOf(type).isEmpty()
-        && types().stream().anyMatch(own -> familyOf(own).equalsIgnoreCase(familyOf(type)));
+        && types().stream().anyMatch(own -> familyOf(own).equals(familyOf(type)));
   }
 
+  /** All but its last part or, if it has only one, all but its last word. */
   private static String familyOf(String type) {
-    return type.replaceFirst("[^./:_]*$", "");
+    return BETWEEN_PARTS.matcher(type).find()
+        ? type.toLowerCase(Locale.ROOT).replaceFirst("[^./:]*$", "")
+        : underscored(type).replaceFirst("[^_]*$", "");
+  }
+
+  private static boolean isEnding(String type) {
+    List<String> words = List.of(underscored(type).split("[^a-z]+"));
+    int last = words.size() - 1;
+    return last >= 0
+        && ENDINGS.contains(words.get(last))
+        && (last == 0 || !words.get(last - 1).equals("partially"));
+  }
+
+  private static String underscored(String type) {
+    return HUMP.matcher(type).replaceAll("_").toLowerCase(Locale.ROOT);
+  }
+
+  /** Whether an event is the one that its subject began with. */
+  static boolean isCreation(Rank rank) {
+    return rank.hasStatus() && rank.phase() == 0 && rank.type().matches("(?i).*created?");
   }
 
   /** A type that is in no phase leaves the status alone, and only a later one of it is a rival. */
@@ -91,7 +121,7 @@ record Lifecycle(
   boolean isOutcome(Rank rank, String startedBy) {
     Predicate<String> ends =
         outcomes.isEmpty()
-            ? ENDING.asMatchPredicate()
+            ? Lifecycle::isEnding
             : type -> outcomes.stream().anyMatch(type::equalsIgnoreCase);
     Rank start = rank(startedBy, rank.occurredAt());
     boolean hadEnded = start.hasStatus() && ends.test(startedBy);

@@ -14,6 +14,7 @@ import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.preset.StripeEvents;
 import dev.perch.internal.core.state.SubjectState;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -98,6 +99,67 @@ class DescribedProviderTest {
                     + "]}"));
 
     assertThat(order.isOutcome(order.rank(type, Samples.NINE), start)).isEqualTo(isOutcome);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "PaymentSucceeded,true",
+    "PAYMENT.CAPTURE.COMPLETED,true",
+    "payment.confirmed,true",
+    "job.finished,true",
+    "invoice.unpaid,false",
+    "orders/partially_fulfilled,false",
+    "InvoicePartiallyPaid,false",
+    "subscription.activated,true",
+    "subscription.inactive,false",
+    "parcel.not_delivered,true"
+  })
+  void an_ending_is_told_by_its_last_words_in_any_spelling(String type, boolean isOutcome) {
+    Lifecycle order =
+        Lifecycle.of("o", StripeEvents.json("{'phases':[['new'],['" + type + "'],['last']]}"));
+
+    assertThat(order.isOutcome(order.rank(type, Samples.NINE), "new")).isEqualTo(isOutcome);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      quoteCharacter = '`',
+      value = {"pay.succeeded,``", "pay.updated,``", "pay.updated,`'time':'/at',`"})
+  void a_creation_that_comes_last_does_not_bring_back_its_reference(String newer, String time) {
+    Provider provider =
+        new DescribedProvider(
+            "psp",
+            StripeEvents.json(
+                "{"
+                    + time
+                    + "'verify':{'scheme':'stripe'},'id':'/type','type':'/type','subjects':{'pay':{'types':['pay.*'],'id':'/id','reference':'/order','phases':[['pay.created'],['pay.succeeded']]}}}"));
+    SubjectState state = SubjectState.EMPTY;
+    Instant now = Samples.NINE;
+    for (String type : List.of(newer, "pay.created")) {
+      String body = "{\"at\":9,\"id\":\"p\",\"type\":\"%s\",\"order\":\"of %1$s\"}".formatted(type);
+      now = now.plusSeconds(1);
+      state =
+          state.with(
+              provider.reread(
+                  (ProviderEvent) provider.read("e", Source.WEBHOOK, Delivery.of(body), now)));
+    }
+
+    assertThat(state.labels().reference()).isEqualTo("of " + newer);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "pay.created,pay.amount_changed,true",
+    "pay.requires_action,pay.updated,true",
+    "PayCreated,PayUpdated,true",
+    "PAY_CREATED,PAY_UPDATED,true",
+    "pay.created,pay.method.updated,false",
+    "PayCreated,PayoutUpdated,false",
+    "created,updated,false"
+  })
+  void a_family_is_all_but_the_last_part_of_a_type(String listed, String type, boolean adopted) {
+    assertThat(Lifecycle.of("o", json("{'phases':[['" + listed + "']]}")).adopts(type))
+        .isEqualTo(adopted);
   }
 
   @Test
