@@ -178,6 +178,7 @@ public record Stripe(
         objectId
             .map(found -> StripeIdentity.subject(type, found, json))
             .or(() -> Json.word(json, "related_object", "id"))
+            .or(() -> StripeIdentity.owner(type, json))
             .orElse("event:" + id);
     return new ProviderEvent(
         Subject.of(name, subject),
@@ -191,7 +192,7 @@ public record Stripe(
         new ProviderEvent.Origin(
             id,
             null,
-            objectId.flatMap(any -> StripeIdentity.occasion(type, json)).orElse(null),
+            objectId.flatMap(found -> StripeIdentity.occasion(type, found, json)).orElse(null),
             Json.text(json, "livemode")
                 .map(live -> live.equals("true") ? Mode.LIVE : Mode.TEST)
                 .orElse(null),
@@ -210,7 +211,9 @@ public record Stripe(
       }
     }
     // A new life of an id does not inherit the last one's.
-    boolean isReborn = StripeIdentity.hasChosenId(rank.type()) && rank.type().endsWith(".created");
+    String id = delivery.json().at("/data/object/id").asText();
+    boolean isReborn =
+        StripeIdentity.hasChosenId(rank.type(), id) && rank.type().endsWith(".created");
     return isReborn ? Changeable.of(Optional.of(""), rank) : Changeable.NONE;
   }
 

@@ -13,11 +13,22 @@ import java.util.stream.Stream;
 /** When two of Stripe's events are about one object, and when they are one event. */
 final class StripeIdentity {
   /** People can choose the ids of these, and use one again after deleting its object. */
-  private static final Set<String> CHOSEN = Set.of("coupon", "plan", "price", "product");
+  private static final Set<String> CHOSEN = Set.of("coupon", "plan", "price", "product", "sku");
 
   /** These have the same id in every account. */
   private static final Set<String> REPEATED =
-      Set.of("capability", "account.application", "reporting.report_type");
+      Set.of("capability", "account.application", "climate.product", "reporting.report_type");
+
+  /** These have no id, since a customer has only one of each. */
+  private static final Set<String> ONE_FOR_A_CUSTOMER =
+      Set.of("cash_balance", "entitlements.active_entitlement_summary");
+
+  /** The same, for an account. */
+  private static final Set<String> ONE_FOR_AN_ACCOUNT =
+      Set.of("balance", "balance_settings", "tax.settings");
+
+  /** Stands for the call that caused an event, or for its time if none did. */
+  private static final String CAUSE = "/request";
 
   /** What can happen only once to an object, beside its creation and its deletion. */
   static final Set<String> ONCE =
@@ -29,7 +40,8 @@ final class StripeIdentity {
           climate.order.canceled climate.order.delivered credit_note.voided
           identity.verification_session.canceled identity.verification_session.redacted
           invoice.finalized invoice.marked_uncollectible invoice.voided invoice_payment.paid
-          payment_intent.canceled payment_intent.succeeded payment_method.detached
+          payment_intent.canceled payment_intent.succeeded
+          payment_method.attached payment_method.detached
           payout.canceled payout.failed payout.paid payout.reconciliation_completed
           quote.accepted quote.canceled quote.finalized refund.failed
           reporting.report_run.failed reporting.report_run.succeeded review.closed review.opened
@@ -43,7 +55,8 @@ final class StripeIdentity {
           treasury.outbound_payment.failed treasury.outbound_payment.posted
           treasury.outbound_payment.returned treasury.outbound_transfer.canceled
           treasury.outbound_transfer.failed treasury.outbound_transfer.posted
-          treasury.outbound_transfer.returned"""
+          treasury.outbound_transfer.returned treasury.financial_account.closed
+          treasury.received_credit.failed treasury.received_credit.succeeded"""
               .split("\\s+"));
 
   /**
@@ -55,7 +68,7 @@ final class StripeIdentity {
           "application_fee.refunded", List.of("/data/object/amount_refunded"),
           "charge.captured", List.of("/data/object/amount_captured"),
           // A refund can fail, and be made again.
-          "charge.refunded", List.of("/data/object/amount_refunded", "/created"),
+          "charge.refunded", List.of("/data/object/amount_refunded", CAUSE),
           "charge.dispute.closed", List.of("/data/object/status"),
           "charge.dispute.funds_reinstated", List.of("/data/object/balance_transactions"),
           "charge.dispute.funds_withdrawn", List.of("/data/object/balance_transactions"),
@@ -72,7 +85,7 @@ final class StripeIdentity {
    */
   static String subject(String type, String id, JsonNode event) {
     String kind = kindOf(type);
-    if (!CHOSEN.contains(kind) && !REPEATED.contains(kind)) {
+    if (!hasChosenId(type, id) && !REPEATED.contains(kind)) {
       return id;
     }
     // A plan is also a price, under one id. A coupon's id is the one that people type.
@@ -80,29 +93,45 @@ final class StripeIdentity {
         switch (kind) {
           case "plan", "price" -> id.startsWith("plan_") || id.startsWith("price_") ? "" : "plan:";
           case "product" -> id.startsWith("prod_") ? "" : "product:";
+          case "sku" -> id.startsWith("sku_") ? "" : "sku:";
           default -> "";
         };
-    return Json.word(event, "account")
-            .or(() -> Json.word(event, "data", "object", "account"))
-            .map(account -> account + ":")
-            .orElse("")
-        + prefix
-        + id;
+    return inAccount(prefix + id, event);
   }
 
-  static boolean hasChosenId(String type) {
-    return CHOSEN.contains(kindOf(type));
+  /** The subject of an event about an object with no id, if later ones overwrite what it shows. */
+  static Optional<String> owner(String type, JsonNode event) {
+    String kind = kindOf(type);
+    if (ONE_FOR_AN_ACCOUNT.contains(kind)) {
+      return Optional.of(inAccount(kind, event));
+    }
+    return Json.word(event, "data", "object", "customer")
+        .filter(any -> ONE_FOR_A_CUSTOMER.contains(kind))
+        .map(id -> subject("customer.updated", id, event));
+  }
+
+  private static String inAccount(String name, JsonNode event) {
+    return Json.word(event, "account")
+        .or(() -> Json.word(event, "data", "object", "account"))
+        .map(account -> account + ":" + name)
+        .orElse(name);
+  }
+
+  /** Older integrations still choose their customers' ids. */
+  static boolean hasChosenId(String type, String id) {
+    String kind = kindOf(type);
+    return CHOSEN.contains(kind) || (kind.equals("customer") && !id.startsWith("cus_"));
   }
 
   /**
    * Stripe can send one event under two ids. For a type where that can be told, this is what the
    * two have in common beside their subject and type, which is mostly nothing.
    */
-  static Optional<String> occasion(String type, JsonNode event) {
+  static Optional<String> occasion(String type, String id, JsonNode event) {
     if (type.endsWith(".created") || type.endsWith(".deleted")) {
       // Each life of a chosen id has its own.
       return Optional.of(
-          hasChosenId(type) ? values(event, List.of("/created", "/data/object")) : "");
+          hasChosenId(type, id) ? values(event, List.of(CAUSE, "/data/object")) : "");
     }
     return ONCE.contains(type)
         ? Optional.of("")
@@ -110,7 +139,16 @@ final class StripeIdentity {
   }
 
   private static String values(JsonNode event, List<String> pointers) {
-    return pointers.stream().map(event::at).flatMap(StripeIdentity::texts).collect(joining(" "));
+    return pointers.stream()
+        .flatMap(where -> where.equals(CAUSE) ? Stream.of(cause(event)) : texts(event.at(where)))
+        .collect(joining(" "));
+  }
+
+  /** Before API version 2017-05-25, {@code request} is the id alone. */
+  private static String cause(JsonNode event) {
+    return Json.word(event, "request", "id")
+        .or(() -> Json.word(event, "request"))
+        .orElse(event.path("created").asText());
   }
 
   /** A list goes by the ids of its items, and an object by its age, whatever the API version. */

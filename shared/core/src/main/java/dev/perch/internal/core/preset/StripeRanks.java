@@ -37,11 +37,11 @@ final class StripeRanks {
       Set.copyOf(
           words(
               """
-              abandoned accepted active archived available blocked canceled closed complete
-              completed confirmed deleted delivered disconnected expired failed incomplete_expired
-              internal_failure issued lost paid paused posted prevented ready rejected released
-              returned reversed succeeded suspended timed_out trialing uncollectible unpaid
-              verified void warning_closed won"""));
+              abandoned accepted active archived available blocked canceled charge_refunded closed
+              complete completed confirmed consumed deleted delivered disconnected errored expired
+              failed incomplete_expired internal_failure issued lost paid paused posted prevented
+              ready rejected released returned reversed succeeded suspended timed_out trialing
+              uncollectible unpaid verification_failed verified void warning_closed won"""));
 
   /** Members that, but for a failed refund, only grow. */
   private static final List<String> GROWING =
@@ -66,7 +66,7 @@ final class StripeRanks {
     String status = Keys.bounded(Json.word(object, "status").orElse(step));
     int position = 10_000 * phase + 100 * (STATUSES.indexOf(status) + 1) + STEPS.indexOf(step) + 1;
     // A chosen id can be created again after its deletion, even within the second.
-    boolean hasLives = StripeIdentity.hasChosenId(type);
+    boolean hasLives = StripeIdentity.hasChosenId(type, object.path("id").asText());
     boolean isNewLife = hasLives && (phase == 0 || isBornAt(time, object));
     // These never say what they changed, so a snapshot would only fill the head.
     boolean isSilent = type.startsWith("payment_intent.") || type.startsWith("checkout.session.");

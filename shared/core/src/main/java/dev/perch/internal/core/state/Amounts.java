@@ -32,12 +32,14 @@ public record Amounts(String currency, @Nullable Long received, @Nullable Long r
   private static final Set<String> WITH_THREE = Set.of("bhd", "jod", "kwd", "omr", "tnd");
 
   static Optional<Amounts> of(String id, List<Head> heads) {
-    // Of an intent's charges only one succeeds, and one that failed may be in another currency.
+    // An intent that has ended knows best. Of its charges only one succeeds, and one that failed
+    // may be in another currency.
     Optional<Money> payer =
         heads.stream()
             .filter(head -> !head.state().money().received().tied().isEmpty())
             .max(
-                comparing((Head head) -> isOwn(head) || isSettled(head.state().money()))
+                comparing((Head head) -> isOwn(head) && isSettled(head.state().money()))
+                    .thenComparing(head -> isOwn(head) || isSettled(head.state().money()))
                     .thenComparing(
                         head -> Money.valueOf(head.state().money().received()).orElseThrow())
                     .thenComparing(Amounts::isOwn))
@@ -72,7 +74,7 @@ public record Amounts(String currency, @Nullable Long received, @Nullable Long r
               .filter(refund -> refund.isWronglyIn(money.refunded()))
               .mapToLong(Money.Refund::amount)
               .sum();
-      long figure = Money.valueOf(money.refunded()).orElse(0L) - money.amountReleased() - failed;
+      long figure = withoutRelease(money, heads) - failed;
       // Only one of a payment's charges can have been refunded, even if its figure fell back to 0.
       if (money.refunded().tied().stream().anyMatch(Amounts::tellsOfARefund)) {
         reported += Math.max(0, figure);
@@ -81,6 +83,20 @@ public record Amounts(String currency, @Nullable Long received, @Nullable Long r
     }
     long total = withRefunds(reported, reportedAt, refunds);
     return total == 0 && moneyOf(heads).anyMatch(Money::refundsUnsent) ? null : total;
+  }
+
+  /** A charge with no {@code amount_captured} cannot say what was released, but its intent can. */
+  private static long withoutRelease(Money charge, List<Head> heads) {
+    long figure = Money.valueOf(charge.refunded()).orElse(0L);
+    if (charge.released().value().isPresent()) {
+      return figure - charge.amountReleased();
+    }
+    return figure
+        - heads.stream()
+            .filter(Amounts::isOwn)
+            .mapToLong(head -> head.state().money().amountReleased())
+            .filter(rest -> rest <= figure)
+            .sum();
   }
 
   /** A refund from about the time of the figure may be in it or not, so the greater counts. */

@@ -14,6 +14,7 @@ import dev.perch.internal.core.Samples;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Subject;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +41,10 @@ class StripeIdentityTest {
           charge.refunded               | 'amount_refunded':5  | 'amount_refunded':9  | false
           charge.captured               | 'amount_captured':5  | 'amount_captured':9  | false
           charge.dispute.closed         | 'status':'lost'      | 'status':'won'       | false
+          payment_method.attached       | 'a':1                | 'a':1                | true
+          treasury.received_credit.succeeded | 'a':1           | 'a':1                | true
+          customer.created              | 'created':1          | 'created':2          | false
+          sku.created                   | 'created':1          | 'created':2          | false
           coupon.created                | 'created':1          | 'created':2          | false
           payment_intent.payment_failed | 'a':1                | 'a':1                | false
           customer.updated              | 'a':1                | 'a':1                | false
@@ -51,6 +56,26 @@ class StripeIdentityTest {
     assertThat(first.key().equals(with("'id':'b'", type, "'id':'x'," + other).key()))
         .isEqualTo(same);
     assertThat(with("'id':'c'", type, "'id':'y'," + one).key()).isNotEqualTo(first.key());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      quoteCharacter = '`',
+      value = {"charge.refunded,{'id':'%s'}", "charge.refunded,'%s'", "price.created,{'id':'%s'}"})
+  void what_can_be_undone_is_one_event_for_each_request_whatever_its_second(
+      String type, String request) {
+    BiFunction<String, Integer, String> key =
+        (by, second) ->
+            ((ProviderEvent)
+                    read(
+                        STRIPE,
+                        body(type, second, "'id':'ch','amount_refunded':5", "")
+                            .replace(
+                                "'evt_1'", "'e" + second + "','request':" + request.formatted(by))))
+                .key();
+
+    assertThat(key.apply("req_1", 1)).isEqualTo(key.apply("req_1", 0));
+    assertThat(key.apply("req_2", 9)).as("done again").isNotEqualTo(key.apply("req_1", 0));
   }
 
   @Test
@@ -70,6 +95,10 @@ class StripeIdentityTest {
     "price.updated, gold, , plan:gold",
     "plan.updated, gold, acct_1, acct_1:plan:gold",
     "price.updated, price_1, , price_1",
+    "sku.created, gold, acct_1, acct_1:sku:gold",
+    "customer.created, 42, acct_1, acct_1:42",
+    "customer.created, cus_1, acct_1, cus_1",
+    "climate.product.created, climsku_1, acct_1, acct_1:climsku_1",
     "payment_intent.created, pi_1, acct_1, pi_1"
   })
   void an_id_that_could_be_anothers_is_named_with_its_account_and_kind(
@@ -78,6 +107,23 @@ class StripeIdentityTest {
 
     assertThat(with(envelope, type, "'id':'" + id + "'").subject())
         .isEqualTo(Subject.of("stripe", subject));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "entitlements.active_entitlement_summary.updated, cus_1",
+    "cash_balance.funds_available, cus_1",
+    "balance.available, acct_1:balance",
+    "balance_settings.updated, acct_1:balance_settings",
+    "tax.settings.updated, acct_1:tax.settings"
+  })
+  void an_older_state_of_what_has_no_id_is_late(String type, String subject) {
+    ProviderEvent older = with("'id':'a','account':'acct_1'", type, "'customer':'cus_1'");
+
+    assertThat(older.subject()).isEqualTo(Subject.of("stripe", subject));
+    assertThat(older.rank().hasStatus()).isFalse();
+    assertThat(event(type, 4, "'customer':'cus_1'", "").rank().outranks(older.rank(), List.of()))
+        .isTrue();
   }
 
   @ParameterizedTest
@@ -124,7 +170,18 @@ class StripeIdentityTest {
     assertThat(
             unsettled(
                 "charge.dispute.updated",
-                Stream.of("warning_closed", "prevented", "won", "lost", "warning_under_review")))
+                Stream.of(
+                    "charge_refunded",
+                    "warning_closed",
+                    "prevented",
+                    "won",
+                    "lost",
+                    "warning_under_review")))
         .containsExactly("warning_under_review");
+    assertThat(
+            unsettled(
+                "source.updated",
+                Stream.of("chargeable", "consumed", "errored", "verification_failed")))
+        .containsExactly("chargeable");
   }
 }

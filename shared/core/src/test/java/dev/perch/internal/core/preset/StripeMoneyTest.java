@@ -98,6 +98,21 @@ class StripeMoneyTest {
   }
 
   @Test
+  void an_intent_tells_a_partial_capture_that_an_old_charge_cannot() {
+    ProviderEvent intent =
+        in(
+            OLD,
+            "payment_intent.succeeded",
+            0,
+            "'id':'pi','currency':'usd','amount':100,'amount_received':60");
+
+    assertThat(money(intent, charge(OLD, "refunded", 0, "'captured':true,'amount_refunded':40")))
+        .containsExactly("60 0 usd");
+    assertThat(money(intent, charge(OLD, "refunded", 99, "'captured':true,'amount_refunded':50")))
+        .containsExactly("60 10 usd");
+  }
+
+  @Test
   void the_refund_that_stripe_makes_for_a_release_is_none() {
     String intent = "'id':'pi','currency':'usd','amount':100,'amount_received':60";
     ProviderEvent old = in(OLD, "payment_intent.succeeded", 0, intent);
