@@ -229,6 +229,38 @@ class ErasingEverywhereTest {
   }
 
   @Test
+  void a_reference_that_may_have_been_made_from_the_address_is_named() {
+    rig.deliver("mail", "email.accepted");
+    rig.deliver(
+        Duration.ZERO,
+        "marys",
+        "email.accepted",
+        "'recipient':'mary_" + ANA + "','metadata':{'order_id':'mary_" + ANA + "'}");
+    fromDesk("referred", "'ticket':'t','reference':'welcome-" + ANA + "'");
+    rig.deliver(Duration.ZERO, "sms", "sms.accepted", "'metadata':{'order_id':'user_" + ANA + "'}");
+    rig.settle();
+
+    Ran first = erase(ANA);
+
+    assertThat(first.code()).isEqualTo(1);
+    assertThat(first.out().lines())
+        .filteredOn(line -> line.contains("is left"))
+        .hasSize(2)
+        .anyMatch(line -> line.contains("--provider desk --subject t."))
+        .anyMatch(line -> line.contains("user_" + ANA));
+    assertThat(rig.row("desk::referred").body()).isNotNull();
+
+    rig.succeeds("erase", "--provider", "desk", "--subject", "t", "--yes");
+    rig.succeeds(
+        "erase",
+        "--message",
+        rig.row("sms/sms.accepted").event().orElseThrow().subject().messageId(),
+        "--yes");
+
+    assertThat(erase(ANA).code()).isZero();
+  }
+
+  @Test
   void a_list_is_erased_whole_or_refused_in_a_sentence(@TempDir Path directory) throws IOException {
     rig.deliver("mail", "email.accepted");
     fromDesk("his", "'ticket':'t','by':'ben@example.com'");

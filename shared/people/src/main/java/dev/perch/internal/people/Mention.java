@@ -90,6 +90,18 @@ public enum Mention {
         : NONE;
   }
 
+  /** As in {@code welcome-ana@example.com}, which may as well be another person's address. */
+  public static boolean isJoinedToAWord(Person person, Text text) {
+    return person.spellings().stream()
+        .filter(spelling -> spelling.contains("@") && text.plain.contains(spelling))
+        .anyMatch(
+            spelling ->
+                literally(spelling)
+                    .matcher(
+                        text.plain.replaceAll("[_.+-](?=" + Pattern.quote(spelling) + ")", " "))
+                    .find());
+  }
+
   /** With its country code and no plus, as a tag or a WhatsApp link has it. */
   private static boolean isBareNumber(String address, Text text) {
     return address.startsWith("+")

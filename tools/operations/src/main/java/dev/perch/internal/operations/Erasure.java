@@ -39,6 +39,8 @@ public final class Erasure {
       "A handler has yet to get it, and it may be a payment or someone else's. Erase again once it is done.";
   private static final String DOUBTFUL =
       "It has the number without a country code. If perch events show says that it is theirs, run perch erase --event.";
+  private static final String DOUBTFUL_REFERENCE =
+      "Its reference is %s, which may be another person's address. If it is theirs, run perch erase --provider %s --subject %s.";
   private static final String DAMAGED =
       "It is damaged, or of a newer Perch, and could not be searched.";
   private static final String AS_SENDER =
@@ -213,6 +215,12 @@ public final class Erasure {
                 .forEach(key -> left.put(key, IN_THE_LEDGER)));
     found.unsearched.forEach(id -> left.put(id, DAMAGED));
     found.doubtful.forEach(id -> left.put(id, DOUBTFUL));
+    found.doubtfulReferences.forEach(
+        (subject, reference) ->
+            left.put(
+                subject.toString(),
+                DOUBTFUL_REFERENCE.formatted(
+                    reference, subject.provider(), Ids.bare(subject.messageId()))));
     Optional.ofNullable(found.asSender.get()).ifPresent(id -> left.put(id, AS_SENDER));
     return !found.isEmpty() || records > 0;
   }
@@ -286,6 +294,7 @@ public final class Erasure {
 
   private Erased result() {
     left.keySet().removeAll(stripped);
+    erased.forEach(subject -> left.remove(subject.toString()));
     deployment
         .inbox()
         .findReadable(List.copyOf(left.keySet()))

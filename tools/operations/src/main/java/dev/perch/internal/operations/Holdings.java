@@ -1,5 +1,7 @@
 package dev.perch.internal.operations;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.aws.ledger.LedgerReader;
@@ -8,6 +10,7 @@ import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.event.Channel;
 import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.core.event.Labels;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Row;
@@ -24,6 +27,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -68,6 +72,9 @@ final class Holdings {
 
   /** Rows that have their number without its country code. */
   final Set<String> doubtful = new ConcurrentSkipListSet<>();
+
+  /** The references that may have been made from their address, or be someone else's. */
+  final Map<Subject, String> doubtfulReferences = new ConcurrentHashMap<>();
 
   /** A row that has the address as the workspace's own, as every other row may. */
   final AtomicReference<@Nullable String> asSender = new AtomicReference<>();
@@ -132,6 +139,7 @@ final class Holdings {
   boolean isEmpty() {
     return Stream.of(subjects, naming, rowIds, receipts, items, doubtful, unsearched)
             .allMatch(Collection::isEmpty)
+        && doubtfulReferences.isEmpty()
         && asSender.get() == null;
   }
 
@@ -254,6 +262,20 @@ final class Holdings {
     if (isNamedIn(text)) {
       items.add(LedgerKeys.of(item));
       ledger.asHead(item).ifPresent(this::consider);
+    } else if (Mention.isJoinedToAWord(person(), text)) {
+      ledger.asHead(item).ifPresent(this::considerReference);
+    }
+  }
+
+  /** One that names its message's own recipient is that person's. */
+  private void considerReference(Head head) {
+    Labels labels = head.state().labels();
+    String reference = requireNonNullElse(labels.reference(), "");
+    Mention.Text text = new Mention.Text(reference);
+    if (Mention.isJoinedToAWord(person(), text)
+        && (labels.address() == null
+            || Mention.of(Person.at(labels.address()), text) != Mention.SURE)) {
+      doubtfulReferences.put(head.subject(), reference);
     }
   }
 
