@@ -166,6 +166,10 @@ public final class SamConfig {
                           + OVERRIDES
                           + "."));
     }
+    if (sections().allMatch(section -> section.has(OVERRIDES))) {
+      faults.add(
+          "SAM ignores the global parameter_overrides, since deploy has its own. Move the values there.");
+    }
     return faults;
   }
 

@@ -64,6 +64,8 @@ class SamConfigTest {
         "'Hold=5m ReferenceMember=a\\ b'",
         "['Hold=5m', 'ReferenceMember=\"a b\"']",
         "'ParameterKey=Hold,ParameterValue=5m ParameterKey=ReferenceMember,ParameterValue=\"a b\"'",
+        "'''\n  Hold='5m'\n  ReferenceMember='a b'\n'''",
+        "['ParameterKey=Hold,ParameterValue=5m', 'ReferenceMember=\"a b\"']",
         "{Hold = '5m', ReferenceMember = 'a b'}"
       })
   void overrides_are_read_in_each_of_sam_s_spellings(String setting) throws IOException {
@@ -80,10 +82,27 @@ class SamConfigTest {
           'SubscribedTypes=sms.*, email.*' | SAM ends SubscribedTypes at the space, and drops 'email.*'
           ['Hold = 5m']                    | SAM cannot read 'Hold'
           'Hold= RetryFor=1h'              | SAM drops Hold, which has no value
+          "Hold='1m'\\nRetryFor=1h"        | SAM does not part Hold from RetryFor
+          "Hold=1m\\n  RetryFor=1h"        | SAM does not part Hold from RetryFor
+          "Hold=1m\\tRetryFor=1h"          | SAM does not part Hold from RetryFor
+          'ParameterKey=Hold,ParameterValue=1m RetryFor=1h' | SAM drops RetryFor
+          'RetryFor=1h ParameterKey=Hold,ParameterValue=1m' | SAM drops RetryFor
           'Hold=1m Hold=2m'                | Hold is given twice
           """)
   void what_sam_would_drop_in_silence_is_named(String setting, String fault) throws IOException {
     assertThat(overrides(setting).faults()).first().asString().startsWith(fault);
+  }
+
+  @Test
+  void global_overrides_that_deploy_s_replace_are_named() throws IOException {
+    String global = "[default.global.parameters]\nparameter_overrides = 'Hold=1m'\n";
+    String deploy = "[default.deploy.parameters]\nparameter_overrides = 'RetryFor=1h'\n";
+
+    assertThat(read(global).ignored(List.of())).isEmpty();
+    assertThat(read(global + deploy).ignored(List.of()))
+        .singleElement()
+        .asString()
+        .startsWith("SAM ignores the global parameter_overrides");
   }
 
   @Test
