@@ -30,7 +30,8 @@ final class StripeRanks {
       words(
           """
           pending finalized succeeded captured paid payment_succeeded refunded updated completed
-          async_payment_failed async_payment_succeeded""");
+          async_payment_failed async_payment_succeeded sent payment_attempt_required
+          payment_failed payment_action_required""");
 
   /** Every status in Stripe's SDK in which an object waits for nothing more. */
   private static final Set<String> SETTLED =

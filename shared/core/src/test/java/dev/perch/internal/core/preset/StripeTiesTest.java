@@ -14,6 +14,8 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which of two events of one second is the newer, which decides their order and {@code late}. */
 class StripeTiesTest {
@@ -126,5 +128,15 @@ class StripeTiesTest {
         rank("invoice.updated", 1, open + 1, "'attempt_count':0"),
         rank("invoice.payment_failed", 1, open + 1, ""));
     assertInOrder(List.of(rank("invoice.sent", 1, "'status':'open','amount_paid':0", ""), change));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"sent", "payment_attempt_required", "payment_action_required", "payment_failed"})
+  void an_invoice_is_finalized_before_it_is_sent_or_tried(String step) {
+    Rank finalized = rank("invoice.finalized", 1, "'status':'open'", "");
+    List<Rank> known = List.of(rank("invoice." + step, 1, "'status':'open'", ""), finalized);
+
+    assertThat(known.stream().sorted(Ties.orderAmong(known))).startsWith(finalized);
   }
 }
