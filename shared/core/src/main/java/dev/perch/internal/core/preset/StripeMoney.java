@@ -53,9 +53,10 @@ record StripeMoney(
 
   private Money ofIntent() {
     Optional<Long> received = figure("amount_received");
+    // Where nothing was taken, a refund can only be the release, in any version.
     Optional<Long> released =
         received
-            .filter(any -> callsReleaseRefund && rank.phase() == Money.SETTLED)
+            .filter(taken -> (callsReleaseRefund || taken == 0) && rank.phase() == Money.SETTLED)
             .flatMap(taken -> figure("amount").map(held -> held - taken))
             .filter(rest -> rest > 0);
     return new Money(

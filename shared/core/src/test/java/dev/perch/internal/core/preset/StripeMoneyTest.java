@@ -22,6 +22,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a payment has received and refunded, and whose it is, in every order of arrival. */
 class StripeMoneyTest {
@@ -127,6 +128,18 @@ class StripeMoneyTest {
     assertThat(
             money(charge(OLD, "captured", 0, "'amount_captured':60,'amount_refunded':40"), release))
         .containsExactly("60 0 usd");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {OLD, NEW})
+  void a_cancelled_hold_has_no_refund_whichever_version_cancelled_it(String version) {
+    String intent = "'id':'pi','currency':'usd','amount':100,'amount_received':0";
+
+    assertThat(
+            money(
+                in(version, "payment_intent.canceled", 0, intent),
+                refund("re", 0, 100, "succeeded")))
+        .containsExactly("0 0 usd");
   }
 
   @Test
