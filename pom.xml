@@ -34,6 +34,8 @@
     <module>shared/bom</module>
     <module>shared/api</module>
     <module>shared/core</module>
+    <module>shared/ports</module>
+    <module>lab/memory</module>
     <module>shared/aws</module>
     <module>shared/people</module>
     <module>shared/bird</module>
@@ -48,6 +50,7 @@
     <module>functions/reader</module>
     <module>functions/handlers</module>
     <module>tools/bird-simulator</module>
+    <module>tools/audit</module>
     <module>tools/local-stack</module>
     <module>tools/operations</module>
     <module>tools/project</module>

@@ -18,5 +18,10 @@
       <artifactId>perch-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.perch</groupId>
+      <artifactId>perch-ports</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -37,6 +37,11 @@
       </dependency>
       <dependency>
         <groupId>dev.perch</groupId>
+        <artifactId>perch-ports</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.perch</groupId>
         <artifactId>perch-people</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -91,10 +91,10 @@ class ArchitectureTest {
   void the_audit_knows_perch_only_through_its_api() {
     noClasses()
         .that()
-        .resideInAPackage("dev.perch.internal.storm.audit")
+        .resideInAPackage("dev.perch.internal.audit")
         .should()
         .dependOnClassesThat()
-        .haveNameMatching("dev\\.perch\\.(?!api\\.|internal\\.(simulator|storm\\.audit)\\.).*")
+        .haveNameMatching("dev\\.perch\\.(?!api\\.|internal\\.(simulator|audit)\\.).*")
         .check(PERCH);
   }
 
@@ -113,10 +113,10 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "receiver,core aws receiver",
-    "worker,core aws people worker",
-    "reader,core aws people reader",
-    "reconciler,core aws people bird stripe reconciler"
+    "receiver,core ports aws receiver",
+    "worker,core ports aws people worker",
+    "reader,core ports aws people reader",
+    "reconciler,core ports aws people bird stripe reconciler"
   })
   void no_tool_is_in_a_lambda_jar(String function, String modules) throws IOException {
     try (ZipFile jar =

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.aws.ledger.Days;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import dev.perch.internal.storm.Interceptor;
 import java.io.IOException;
 import java.time.Duration;

@@ -11,6 +11,7 @@ import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.LedgerMessage;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.operations.DriftView;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
 import dev.perch.internal.storm.Interceptor;
@@ -34,7 +35,6 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import software.amazon.awssdk.core.exception.SdkClientException;
-import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.HttpExecuteResponse;
 
 /**
@@ -265,7 +265,7 @@ class CrashPointsTest {
               try {
                 rig.functions.sweep();
                 rig.functions.check();
-              } catch (SdkException expected) {
+              } catch (ServiceException expected) {
                 rig.clock.advance(Duration.ofMinutes(15));
               }
               rig.stopIntercepting();

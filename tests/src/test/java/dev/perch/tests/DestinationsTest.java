@@ -7,12 +7,13 @@ import com.standardwebhooks.Webhook;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpServer;
 import dev.perch.api.Handler;
-import dev.perch.internal.aws.Secret;
+import dev.perch.internal.aws.services.AwsSecret;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.local.Loopback;
+import dev.perch.internal.ports.Secret;
 import dev.perch.internal.worker.forward.Forwarders;
 import java.io.IOException;
 import java.time.Duration;
@@ -70,7 +71,7 @@ class DestinationsTest {
   private Secret storeSecret(String value) {
     var client = rig.stack.endpoints().aws().secretsManager();
     client.createSecret(create -> create.name(secretName).secretString(value));
-    return new Secret(client, secretName);
+    return new AwsSecret(client, secretName);
   }
 
   @Test

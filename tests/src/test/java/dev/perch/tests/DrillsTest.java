@@ -2,10 +2,10 @@ package dev.perch.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.perch.internal.audit.Finding;
 import dev.perch.internal.storm.Build;
 import dev.perch.internal.storm.Disaster;
 import dev.perch.internal.storm.Storm;
-import dev.perch.internal.storm.audit.Finding;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

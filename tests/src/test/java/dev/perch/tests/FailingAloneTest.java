@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.aws.ProviderSettings;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
-import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.Health;
 import dev.perch.internal.operations.Reconciliation;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import dev.perch.internal.reconciler.Scope;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.StripeSimulator;
@@ -43,7 +42,7 @@ class FailingAloneTest {
   }
 
   private void spoil(String table, Item key, Expression how) {
-    new Table(rig.stack.endpoints().aws().dynamoDb(), table).update(key, how);
+    rig.deployment.platform().table(table).update(key, how);
   }
 
   private void spoilRow(String table, String id) {

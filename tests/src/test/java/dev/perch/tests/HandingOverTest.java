@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.example.handlers.OptOutLog;
-import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
@@ -297,7 +296,7 @@ class HandingOverTest {
 
     assertThat(rig.row("p/preference.revoked").mostAttempts()).isEqualTo(2);
     assertThat(rig.row("p/preference.revoked").status()).isEqualTo(Status.DONE);
-    assertThat(new Table(rig.stack.endpoints().aws().dynamoDb(), table).scan())
+    assertThat(rig.deployment.platform().table(table).scan())
         .extracting(
             item -> item.text("eventKey"),
             item -> item.text("address"),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.perch.internal.audit.LedgerAudit;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.bird.Bird;
@@ -12,10 +13,10 @@ import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.LedgerMessage;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.Importer;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.StripeSimulator;
 import dev.perch.internal.storm.Interceptor;
-import dev.perch.internal.storm.audit.LedgerAudit;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -32,7 +33,6 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /** Moving in: history from a file, and its overlap with live webhooks. */
 class ImportingTest {
@@ -201,7 +201,7 @@ class ImportingTest {
             false);
     try (var lines = Files.newInputStream(Path.of(file))) {
       assertThatThrownBy(() -> cutOff.run(lines, Bird.USUAL, bad -> {}, text -> {}))
-          .isInstanceOf(SdkException.class);
+          .isInstanceOf(ServiceException.class);
     }
 
     rig.succeeds("import", file);

@@ -3,7 +3,6 @@ package dev.perch.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.bird.Bird;
@@ -12,6 +11,7 @@ import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.ports.Machine;
 import dev.perch.internal.storm.Interceptor;
 import java.io.IOException;
 import java.time.Duration;
@@ -40,7 +40,7 @@ class ManyRowsTest {
 
   /** Rows that no wake-up is on its way for. */
   private void store(int count, UnaryOperator<Row> change) {
-    SideBySide.forEach(
+    Machine.REAL.forEach(
         IntStream.range(0, count).boxed().toList(),
         n -> {
           Delivery delivery = Delivery.of(Payloads.about("other" + n, "sms.accepted"));

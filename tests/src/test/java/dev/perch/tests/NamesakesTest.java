@@ -4,11 +4,10 @@ import static com.stripe.net.Webhook.Util.computeHmacSha256;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
-import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -172,7 +171,9 @@ class NamesakesTest {
 
   @Test
   void a_delivery_is_kept_if_the_row_under_its_id_is_damaged() throws Exception {
-    new Table(rig.stack.endpoints().aws().dynamoDb(), rig.stack.settings().text("InboxTable"))
+    rig.deployment
+        .platform()
+        .table(rig.stack.settings().text("InboxTable"))
         .put(new Item().text("id", "shop::5001"), new Expression());
 
     post("shop", "updated", PENDING);

@@ -16,6 +16,7 @@ import dev.perch.internal.local.Template;
 import dev.perch.internal.operations.AwsAdvice;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.Health;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.storm.Interceptor;
 import dev.perch.receiver.ReceiverFunction;
 import java.io.IOException;
@@ -29,7 +30,6 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /** A stack that has just been deployed, in an account that may be as new. */
 @TestInstance(Lifecycle.PER_CLASS)
@@ -197,7 +197,8 @@ class NewStackTest {
   }
 
   private String adviceWith(Aws failing) {
-    return AwsAdvice.on(catchThrowableOfType(SdkException.class, deploymentOn(failing)::progress));
+    return AwsAdvice.on(
+        catchThrowableOfType(ServiceException.class, deploymentOn(failing)::progress));
   }
 
   private Deployment deploymentOn(Aws other) {

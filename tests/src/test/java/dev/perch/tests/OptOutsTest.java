@@ -8,13 +8,14 @@ import dev.perch.api.Consent;
 import dev.perch.api.client.PerchClient;
 import dev.perch.internal.aws.Aws;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.bird.BirdAccount;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.operations.DriftView;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import dev.perch.internal.reader.Views;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.OptOuts;
@@ -387,7 +388,7 @@ class OptOutsTest extends Incidents {
                 .scan()
                 .filter(item -> item.text("pk").startsWith("perch#person#")))
         .singleElement()
-        .matches(item -> !item.flag(Table.EXPIRES_AT));
+        .matches(item -> !item.flag(Item.EXPIRES_AT));
 
     rig.deployment.platform().secret("PersonKeyArn").write("rotated");
     assertThat(rig.perch("consent", TO).err()).contains("Put its earlier value back");

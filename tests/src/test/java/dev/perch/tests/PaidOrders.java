@@ -6,6 +6,7 @@ import dev.perch.internal.aws.Aws;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.Settings;
 import dev.perch.internal.local.LocalContext;
+import dev.perch.internal.ports.Machine;
 import dev.perch.worker.WorkerFunction;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -77,7 +78,7 @@ final class PaidOrders extends JdbcHandler {
             Settings.ofEnvironment(System.getenv()),
             Aws.defaults(),
             Clock.fixed(Instant.parse(args[1]), ZoneOffset.UTC),
-            Platform::sleepFor,
+            Machine.REAL::pause,
             line -> {});
     new WorkerFunction(platform, List.of(handler), () -> {})
         .handleRequest(Rig.wakeUps(args[2]), new LocalContext(Duration.ofMinutes(2)));

@@ -10,6 +10,7 @@ import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import com.standardwebhooks.Webhook;
 import dev.perch.api.Handler;
+import dev.perch.internal.audit.LedgerAudit;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.Roster;
@@ -26,12 +27,12 @@ import dev.perch.internal.local.SteppedStack;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.EventView;
 import dev.perch.internal.operations.Events;
+import dev.perch.internal.ports.Machine;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.SimulatedClock;
 import dev.perch.internal.simulator.StripeSimulator;
 import dev.perch.internal.storm.Interceptor;
 import dev.perch.internal.storm.Witness;
-import dev.perch.internal.storm.audit.LedgerAudit;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -346,7 +347,7 @@ final class Rig implements AutoCloseable {
             args);
     while (waits && !command.isDone()) {
       drain();
-      Platform.sleepFor(Duration.ofMillis(50));
+      Machine.REAL.pause(Duration.ofMillis(50));
     }
     return command.join();
   }

@@ -2,11 +2,12 @@ package dev.perch.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.perch.internal.aws.Secret;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.aws.services.AwsSecret;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Secret;
 import java.io.IOException;
 import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
@@ -62,7 +63,7 @@ class RolledBackUpgradeTest {
   @Test
   void after_a_sweep_the_stack_needs_only_its_own_secret() {
     rig.functions.sweep();
-    new Secret(secrets, leftBehind).write("");
+    new AwsSecret(secrets, leftBehind).write("");
     rig.deployWith();
 
     assertThat(ofStack.read()).isEqualTo(firstKey);

@@ -3,12 +3,12 @@ package dev.perch.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.operations.DriftView;
+import dev.perch.internal.ports.Expression;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.PaymentStory;
 import dev.perch.internal.simulator.StripeSimulator;

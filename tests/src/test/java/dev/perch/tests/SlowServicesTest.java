@@ -68,11 +68,7 @@ class SlowServicesTest {
               pauses::add,
               line -> {});
 
-      assertThat(
-              platform
-                  .inbox(platform.aws().dynamoDb())
-                  .findAll(List.of("m/sms.accepted", "m/sms.sent")))
-          .hasSize(2);
+      assertThat(platform.inbox().findAll(List.of("m/sms.accepted", "m/sms.sent"))).hasSize(2);
       assertThat(pauses).hasSize(4).isSorted().allMatch(pause -> pause.toMillis() >= 25);
     }
   }

@@ -2,9 +2,9 @@ package dev.perch.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.perch.internal.audit.Finding;
 import dev.perch.internal.storm.Build;
 import dev.perch.internal.storm.Storm;
-import dev.perch.internal.storm.audit.Finding;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;

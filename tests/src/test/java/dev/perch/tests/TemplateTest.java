@@ -12,14 +12,13 @@ import com.example.handlers.OptOutLog;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.perch.internal.aws.Settings;
-import dev.perch.internal.aws.table.Item;
-import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.local.Home;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.local.Loopback;
 import dev.perch.internal.local.Template;
+import dev.perch.internal.ports.Item;
 import dev.perch.internal.reader.ReadApi;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.OptOuts;
@@ -260,9 +259,7 @@ class TemplateTest {
   void finished_items_expire_in_epoch_seconds_under_the_templates_name_and_unfinished_ones_never() {
     Function<String, Stream<Item>> items =
         table ->
-            new Table(rig.stack.endpoints().aws().dynamoDb(), template.outputs().get(table))
-                .readingUpTo(4)
-                .scan();
+            rig.deployment.platform().table(template.outputs().get(table)).readingUpTo(4).scan();
     Function<String, String> ttl =
         table -> template.properties(table).at("/TimeToLiveSpecification/AttributeName").asText();
     Function<Item, Long> inboxDays =

@@ -5,13 +5,12 @@ import dev.perch.internal.core.consent.Decision;
 import dev.perch.internal.core.consent.Question;
 import dev.perch.internal.people.People;
 import dev.perch.internal.people.Person;
+import dev.perch.internal.ports.ServiceException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** The routes of {@code docs/read-api.openapi.yaml}. It only reads, and logs nothing. */
 public record ReadApi(MessageLookup lookup) {
@@ -26,11 +25,10 @@ public record ReadApi(MessageLookup lookup) {
   }
 
   public static ReadApi of(Platform platform) {
-    DynamoDbClient dynamoDb = platform.aws().dynamoDb();
     return new ReadApi(
         new MessageLookup(
-            platform.ledger(dynamoDb).reader(),
-            People.of(platform, platform.ledgerTable(dynamoDb)),
+            platform.ledger().reader(),
+            People.of(platform, platform.ledgerTable()),
             platform.settings()));
   }
 
@@ -45,7 +43,7 @@ public record ReadApi(MessageLookup lookup) {
           .orElse(new Answer(404, Views.json(Map.of("error", "not_found"))));
     } catch (IllegalArgumentException e) {
       return Answer.failure(400, "bad_request", String.valueOf(e.getMessage()));
-    } catch (SdkException e) {
+    } catch (ServiceException e) {
       return Answer.failure(502, "aws", "AWS: " + e.getMessage());
     } catch (IllegalStateException e) {
       return Answer.failure(500, "internal", String.valueOf(e.getMessage()));

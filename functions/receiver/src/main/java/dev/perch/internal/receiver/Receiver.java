@@ -6,8 +6,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.perch.internal.aws.Metric;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.ProviderSettings;
-import dev.perch.internal.aws.Secret;
-import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.aws.SigningSecrets;
 import dev.perch.internal.aws.Telemetry;
 import dev.perch.internal.aws.WakeQueue;
@@ -22,6 +20,10 @@ import dev.perch.internal.core.provider.Namesake;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.core.signature.Verdict;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Machine;
+import dev.perch.internal.ports.Secret;
+import dev.perch.internal.ports.ServiceException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,9 +32,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
-import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 
 /** Verifies a delivery, stores it, wakes the worker, and only then answers. */
 final class Receiver {
@@ -47,31 +46,28 @@ final class Receiver {
   private final WakeQueue queue;
   private final Telemetry telemetry;
   private final Clock clock;
+  private final Machine machine;
 
   Receiver(Platform platform) {
-    Platform impatient = platform.with(platform.aws().impatient());
+    Platform impatient = platform.impatient();
     clock = platform.clock();
     telemetry = platform.telemetry();
-    SecretsManagerClient secretsManager = impatient.aws().secretsManager();
+    machine = platform.machine();
     for (Provider provider : platform.settings().providers().all()) {
-      Secret secret =
-          new Secret(
-              secretsManager,
-              platform.settings().text(new ProviderSettings(provider.name()).signingSecretArn()));
+      Secret secret = impatient.secret(new ProviderSettings(provider.name()).signingSecretArn());
       routes.put(
           provider.name(),
           new Route(provider, new SigningSecrets(secret, provider.scheme(), clock, telemetry)));
     }
-    DynamoDbClient dynamoDb = impatient.aws().dynamoDb();
-    inbox = impatient.inbox(dynamoDb);
-    unseen = new UnseenConsent(impatient.ledgerTable(dynamoDb));
+    inbox = impatient.inbox();
+    unseen = new UnseenConsent(impatient.ledgerTable());
     queue = impatient.queue();
   }
 
   /** A read that takes longer goes on, and only its own provider's deliveries wait for it. */
   void reloadSecrets() {
     CompletableFuture.runAsync(
-            () -> SideBySide.forEach(routes.values(), route -> route.secrets().reload()))
+            () -> machine.forEach(routes.values(), route -> route.secrets().reload()))
         .completeOnTimeout(null, FOR_SECRETS.toMillis(), MILLISECONDS)
         .join();
   }
@@ -89,7 +85,7 @@ final class Receiver {
       return new Answer(503, "no_secret");
     }
     Map<String, String> headers = provider.scheme().usualNames(request.headers());
-    byte[] body = request.body().asByteArrayUnsafe();
+    byte[] body = Item.whole(request.body());
     Instant now = clock.instant();
     Verdict verdict = provider.scheme().check(headers, body, known, now);
     if (verdict == Verdict.WRONG_SIGNATURE) {
@@ -122,14 +118,14 @@ final class Receiver {
         row = Namesake.of(provider, row);
         isNew = inbox.add(row);
       }
-    } catch (SdkException e) {
+    } catch (ServiceException e) {
       telemetry.line("unavailable", row.id()).with("reason", "storage").because(e).emit();
       return new Answer(503, "storage_unavailable");
     }
     if (isNew) {
       try {
         unseen.add(row);
-      } catch (SdkException leftToTheWorker) {
+      } catch (ServiceException leftToTheWorker) {
         telemetry.line("consent_not_noted", row.id()).because(leftToTheWorker).emit();
       }
     }
@@ -137,7 +133,7 @@ final class Receiver {
     if (row.status().isOpen()) {
       try {
         queue.wake(row.id());
-      } catch (SdkException leftToTheSweep) {
+      } catch (ServiceException leftToTheSweep) {
         telemetry.line("wake_failed", row.id()).because(leftToTheSweep).emit();
       }
     }

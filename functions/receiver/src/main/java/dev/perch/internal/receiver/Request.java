@@ -6,14 +6,14 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.event.Ids;
+import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import software.amazon.awssdk.core.SdkBytes;
 
 /** A request from API Gateway, in payload format 1.0 or 2.0, reduced to what Perch checks. */
-record Request(String provider, Map<String, String> headers, SdkBytes body) {
+record Request(String provider, Map<String, String> headers, ByteBuffer body) {
   static Request of(JsonNode event) {
     Map<String, String> headers = new HashMap<>();
     event
@@ -40,7 +40,7 @@ record Request(String provider, Map<String, String> headers, SdkBytes body) {
         // Bird's route has no parameter.
         Json.text(event, "pathParameters", "provider").orElse(Ids.BIRD),
         headers,
-        SdkBytes.fromByteArrayUnsafe(
+        ByteBuffer.wrap(
             Json.isTrue(event, "isBase64Encoded")
                 ? Base64.getDecoder().decode(body)
                 : body.getBytes(UTF_8)));

@@ -7,6 +7,7 @@ import dev.perch.internal.core.bird.Bird;
 import dev.perch.internal.core.inbox.Probe;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.ports.Machine;
 import dev.perch.internal.reconciler.Report.Count;
 import java.time.Clock;
 import java.time.Duration;
@@ -36,14 +37,16 @@ final class Backlog {
   private final Run run;
   private final Inbox inbox;
   private final WakeQueue queue;
+  private final Machine machine;
   private final Clock clock;
   private List<Inbox.Listed> stuck = List.of();
 
-  Backlog(Run run, Inbox inbox, WakeQueue queue, Clock clock) {
+  Backlog(Run run, Platform platform) {
     this.run = run;
-    this.inbox = inbox;
-    this.queue = queue;
-    this.clock = clock;
+    inbox = platform.inbox();
+    queue = platform.queue();
+    machine = platform.machine();
+    clock = platform.clock();
   }
 
   /** Learns from the last probe which rows are stuck, and sends another if more may be. */
@@ -88,7 +91,7 @@ final class Backlog {
   Optional<Instant> awaitWorker(Instant arrivedBy) {
     for (int i = 0; i < POLLS && oldestUnseen(arrivedBy).isPresent(); i++) {
       run.say().accept("Waiting for the worker to catch up");
-      Platform.sleepFor(POLL);
+      machine.pause(POLL);
     }
     return oldestUnseen(arrivedBy);
   }

@@ -3,7 +3,6 @@ package dev.perch.internal.reconciler;
 import static java.util.Objects.requireNonNull;
 
 import dev.perch.internal.aws.Platform;
-import dev.perch.internal.aws.Secret;
 import dev.perch.internal.aws.Settings;
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.bird.BirdAccount;
@@ -16,6 +15,7 @@ import dev.perch.internal.core.Times;
 import dev.perch.internal.core.compare.Coverage;
 import dev.perch.internal.core.replay.ReplayPlanner;
 import dev.perch.internal.people.People;
+import dev.perch.internal.ports.Secret;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -24,19 +24,12 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /**
  * The steps of a check against Bird: the endpoint's health, failed deliveries, every message and
  * every opt-out.
  */
-record BirdCheck(
-    Platform platform,
-    DynamoDbClient dynamoDb,
-    WakeQueue queue,
-    Secret secret,
-    People people,
-    Clock clock)
+record BirdCheck(Platform platform, WakeQueue queue, Secret secret, People people, Clock clock)
     implements Consumer<Run> {
   private static final String OPT_OUTS = "The check of Bird's opt-outs";
   private static final String MESSAGES = "The check of Bird's messages";
@@ -55,7 +48,7 @@ record BirdCheck(
       run.progress().lastWithoutKeyAt = clock.instant();
       return;
     }
-    BirdHttp bird = new BirdHttp(account, run.pace());
+    BirdHttp bird = new BirdHttp(platform.services().http(), account, run.pace());
     Webhooks webhooks = new Webhooks(bird);
     Supplier<Optional<Endpoint>> find =
         () -> webhooks.find(account.endpointId(), settings.text("WebhookUrl"));
@@ -112,7 +105,7 @@ record BirdCheck(
             run,
             new Webhooks(bird),
             endpoint,
-            platform.ledgerTable(dynamoDb),
+            platform.ledgerTable(),
             platform.settings().number("DailyReplayBudget"),
             clock);
     // The attempts log cannot be filtered for failures, so reading it can use up every call. It
@@ -148,13 +141,13 @@ record BirdCheck(
         run,
         messages,
         new Repairer(
-            Repairs.of(run, platform, dynamoDb, queue),
+            Repairs.of(run, platform, queue),
             messages,
             coverage,
             owedFrom,
-            platform.ledger(dynamoDb),
+            platform.ledger(),
             people.tombstones()),
-        new Backlog(run, platform.inbox(dynamoDb), queue, clock),
+        new Backlog(run, platform),
         coverage,
         platform.settings().ledgerRetention(),
         clock);
@@ -167,14 +160,13 @@ record BirdCheck(
         settings,
         new ConsentLists(bird),
         new ConsentRepairer(
-            Repairs.of(run, platform, dynamoDb, queue), people.consent(), settings.subscription()),
+            Repairs.of(run, platform, queue), people.consent(), settings.subscription()),
         hasEndpoint);
   }
 
   /** A backfill is for history, which includes that of a type from before it was added. */
   private Coverage coverage(Scope scope) {
-    CoverageStore stored =
-        new CoverageStore(platform.ledgerTable(dynamoDb), platform.settings(), clock);
+    CoverageStore stored = new CoverageStore(platform.ledgerTable(), platform.settings(), clock);
     if (scope.isBackfill()) {
       return stored.asked();
     }

@@ -3,13 +3,13 @@ package dev.perch.internal.reconciler;
 import dev.perch.internal.aws.Metric;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.ProviderSettings;
-import dev.perch.internal.aws.Secret;
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.bird.BirdException;
 import dev.perch.internal.bird.Pace;
 import dev.perch.internal.core.preset.Stripe;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.people.People;
+import dev.perch.internal.ports.Secret;
 import dev.perch.internal.reconciler.Report.Count;
 import dev.perch.internal.stripe.StripeException;
 import java.time.Clock;
@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** Checks Perch against each provider that has an API. Each has a lease and cursors of its own. */
 public final class Check {
@@ -40,7 +39,6 @@ public final class Check {
   public Check(Platform platform) {
     this.platform = platform;
     clock = platform.clock();
-    DynamoDbClient dynamoDb = platform.aws().dynamoDb();
     WakeQueue queue = platform.queue();
     for (Provider provider : platform.settings().providers().withApi()) {
       Secret key = platform.secret(new ProviderSettings(provider.name()).keySecretArn());
@@ -49,16 +47,11 @@ public final class Check {
           0,
           new Checked(
               provider.name(),
-              new ProgressStore(platform.ledgerTable(dynamoDb), provider.name(), clock),
+              new ProgressStore(platform.ledgerTable(), provider.name(), clock),
               provider instanceof Stripe stripe
-                  ? new StripeCheck(stripe, platform, dynamoDb, queue, key)
+                  ? new StripeCheck(stripe, platform, queue, key)
                   : new BirdCheck(
-                      platform,
-                      dynamoDb,
-                      queue,
-                      key,
-                      People.of(platform, platform.ledgerTable(dynamoDb)),
-                      clock)));
+                      platform, queue, key, People.of(platform, platform.ledgerTable()), clock)));
     }
   }
 

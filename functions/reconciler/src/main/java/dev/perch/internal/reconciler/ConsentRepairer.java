@@ -14,13 +14,13 @@ import dev.perch.internal.core.event.OwnTypes;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.people.ConsentLedger;
 import dev.perch.internal.people.PersonKeys;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.reconciler.Report.Count;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /**
  * Brings the consent ledger into line with what Bird lists, and feeds what handlers have missed
@@ -92,7 +92,7 @@ record ConsentRepairer(Repairs repairs, ConsentLedger ledger, Subscription subsc
 
   /** One damaged record stops no walk. A failure that would befall every record is thrown on. */
   void noteDamaged(String id, RuntimeException failure) {
-    if (failure instanceof SdkException || failure instanceof PersonKeys.WrongKeyException) {
+    if (failure instanceof ServiceException || failure instanceof PersonKeys.WrongKeyException) {
       throw failure;
     }
     repairs.make(id, List.of("the ledger's record cannot be read"), List.of(), false);

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.perch.internal.aws.Settings;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.compare.Coverage;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Clock;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package dev.perch.internal.reconciler;
 
+import dev.perch.internal.ports.ServiceException;
 import java.util.function.Supplier;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /**
  * An item of the ledger cannot be read, and never will be. That is drift for its subject: it must
@@ -20,7 +20,7 @@ final class Damaged extends RuntimeException {
   static <T> T orRead(Supplier<T> read) {
     try {
       return read.get();
-    } catch (SdkException mayPass) {
+    } catch (ServiceException mayPass) {
       throw mayPass;
     } catch (RuntimeException unreadable) {
       throw new Damaged(unreadable);

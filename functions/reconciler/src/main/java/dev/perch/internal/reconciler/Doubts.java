@@ -3,10 +3,10 @@ package dev.perch.internal.reconciler;
 import static java.util.Comparator.comparing;
 
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -167,9 +167,7 @@ final class Doubts {
     if (!isRead) {
       isRead = true;
       table
-          .query(
-              new Expression().whereEqual(LedgerKeys.ownPartition(partition())),
-              query -> query.consistentRead(true))
+          .query(new Expression().whereEqual(LedgerKeys.ownPartition(partition())))
           .filter(this::isLive)
           .limit(MOST_READ_AHEAD)
           .map(Doubts::read)
@@ -230,7 +228,7 @@ final class Doubts {
   }
 
   private boolean isLive(Item item) {
-    return item.number(Table.EXPIRES_AT) > clock.instant().getEpochSecond();
+    return item.number(Item.EXPIRES_AT) > clock.instant().getEpochSecond();
   }
 
   private Item keyOf(String subject) {

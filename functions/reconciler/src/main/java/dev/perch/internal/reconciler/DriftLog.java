@@ -1,11 +1,12 @@
 package dev.perch.internal.reconciler;
 
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Query;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -83,7 +84,7 @@ public final class DriftLog {
             .whereEqual(LedgerKeys.ownPartition(PARTITION))
             .whereAtLeast(LedgerKeys.SORT, Times.utcDay(time).toString());
     return table
-        .query(keys, query -> query.consistentRead(true).scanIndexForward(false))
+        .query(Query.of(keys).backwards())
         .map(
             item ->
                 new Drift(

@@ -1,13 +1,13 @@
 package dev.perch.internal.reconciler;
 
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.bird.Webhooks.DeliveryAttempt;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.replay.FailedDelivery;
 import dev.perch.internal.core.replay.ReplayPlanner;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -129,9 +129,7 @@ final class FailureLog {
 
   private Stream<FailedDelivery> stored() {
     return table
-        .query(
-            new Expression().whereEqual(LedgerKeys.ownPartition(PARTITION)),
-            query -> query.consistentRead(true))
+        .query(new Expression().whereEqual(LedgerKeys.ownPartition(PARTITION)))
         .peek(item -> run.pace().checkpoint())
         .flatMap(item -> read(item).stream());
   }

@@ -1,19 +1,18 @@
 package dev.perch.internal.reconciler;
 
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.bird.Bookmark;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.replay.ReplayWindow;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps {@link Progress} in one item of the ledger table, which is also the run lease. */
@@ -82,7 +81,7 @@ public final class ProgressStore {
     }
     Expression unchanged =
         heldBy(progress).whereEqual(new Item().millis(UNTIL, progress.leaseUntil));
-    progress.leaseToken = UUID.randomUUID().toString();
+    progress.leaseToken = Long.toHexString(table.machine().dice().nextLong());
     progress.leaseUntil = clock.instant().plus(LEASE);
     boolean ours =
         table.put(write(progress), unchanged) || peek().leaseToken.equals(progress.leaseToken);

@@ -12,7 +12,6 @@ import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.reconciler.Report.Count;
 import java.time.Clock;
 import java.util.List;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** Records what a check has found, and feeds what was missed through the inbox like any event. */
 record Repairs(
@@ -23,17 +22,16 @@ record Repairs(
     Doubts doubts,
     Telemetry telemetry,
     Clock clock) {
-  static Repairs of(Run run, Platform platform, DynamoDbClient dynamoDb, WakeQueue queue) {
-    return of(Ids.BIRD, run, platform, dynamoDb, queue);
+  static Repairs of(Run run, Platform platform, WakeQueue queue) {
+    return of(Ids.BIRD, run, platform, queue);
   }
 
-  static Repairs of(
-      String provider, Run run, Platform platform, DynamoDbClient dynamoDb, WakeQueue queue) {
-    Table ledger = platform.ledgerTable(dynamoDb);
+  static Repairs of(String provider, Run run, Platform platform, WakeQueue queue) {
+    Table ledger = platform.ledgerTable();
     DriftLog driftLog = new DriftLog(ledger, platform.settings().ledgerRetention());
     return new Repairs(
         run,
-        platform.inbox(dynamoDb),
+        platform.inbox(),
         queue,
         driftLog,
         new Doubts(run, provider, ledger, driftLog, platform.clock()),

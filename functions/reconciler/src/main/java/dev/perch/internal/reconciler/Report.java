@@ -2,6 +2,7 @@ package dev.perch.internal.reconciler;
 
 import dev.perch.internal.bird.BirdException;
 import dev.perch.internal.bird.Pace;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.stripe.StripeException;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -9,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /** What one run of the {@link Check} found and did; in a dry run, what it would have done. */
 public final class Report {
@@ -102,7 +102,7 @@ public final class Report {
   /** A failure in words. Only Perch's own messages and AWS's are shown: others may quote a body. */
   public static String why(RuntimeException e) {
     boolean speaks =
-        e instanceof SdkException
+        e instanceof ServiceException
             || e instanceof BirdException
             || e instanceof StripeException
             || e instanceof Pace.OutOfTimeException

@@ -2,11 +2,11 @@ package dev.perch.internal.reconciler;
 
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.ProviderSettings;
-import dev.perch.internal.aws.Secret;
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.aws.ledger.ProviderNotes;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.preset.Stripe;
+import dev.perch.internal.ports.Secret;
 import dev.perch.internal.stripe.StripeAccount;
 import dev.perch.internal.stripe.StripeEndpoints;
 import dev.perch.internal.stripe.StripeEndpoints.Endpoint;
@@ -19,14 +19,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /**
  * The steps of a check against Stripe: its endpoint, and then the events and payments of each
  * account.
  */
-record StripeCheck(
-    Stripe stripe, Platform platform, DynamoDbClient dynamoDb, WakeQueue queue, Secret secret)
+record StripeCheck(Stripe stripe, Platform platform, WakeQueue queue, Secret secret)
     implements Consumer<Run> {
   /** Each takes three calls a run, and as many cursors. */
   private static final int MOST_CONNECTED = 50;
@@ -37,7 +35,7 @@ record StripeCheck(
   public void accept(Run run) {
     Report report = run.report();
     Instant now = platform.clock().instant();
-    ProviderNotes notes = new ProviderNotes(platform.ledgerTable(dynamoDb), stripe.name());
+    ProviderNotes notes = new ProviderNotes(platform.ledgerTable(), stripe.name());
     StripeAccount account = StripeAccount.fromSecret(secret.read()).orElse(null);
     if (!run.scope().dryRun()) {
       notes.noteModeOfKey(Optional.ofNullable(account).flatMap(StripeAccount::mode));
@@ -51,7 +49,8 @@ record StripeCheck(
     }
     stripe.requireMode(account.mode());
 
-    StripeHttp http = new StripeHttp(account, run.pace()::pause, TIMEOUT);
+    StripeHttp http =
+        new StripeHttp(platform.services().http(), account, run.pace()::pause, TIMEOUT);
     Optional<Endpoint> endpoint = endpoint(http, account, report);
     Instant endpointAt =
         notes.firstEndpointAt().or(() -> endpoint.map(Endpoint::createdAt)).orElse(Instant.EPOCH);
@@ -60,7 +59,7 @@ record StripeCheck(
     }
     Instant start = Times.max(run.progress().installedAt, endpointAt);
     Run owing = run.owingFrom(start, now);
-    Backlog backlog = new Backlog(run, platform.inbox(dynamoDb), queue, platform.clock());
+    Backlog backlog = new Backlog(run, platform);
     backlog.findStuck();
 
     List<String> connected = notes.accounts(now).limit(MOST_CONNECTED + 1).toList();
@@ -76,7 +75,7 @@ record StripeCheck(
                 connected.stream().limit(MOST_CONNECTED))
             .toList();
     run.progress().cursors.keySet().removeIf(name -> !accounts.contains(Pages.accountOf(name)));
-    Repairs repairs = Repairs.of(stripe.name(), owing, platform, dynamoDb, queue);
+    Repairs repairs = Repairs.of(stripe.name(), owing, platform, queue);
     for (String each : accounts) {
       StripeCompare compare =
           new StripeCompare(
@@ -86,7 +85,7 @@ record StripeCheck(
               new Pages(
                   owing, each, start, platform.settings().ledgerRetention(), platform.clock()),
               repairs,
-              platform.ledger(dynamoDb));
+              platform.ledger());
       String name = stripe.name() + (each.isEmpty() ? "" : "'s " + each);
       run.step(
           "The check against " + name,

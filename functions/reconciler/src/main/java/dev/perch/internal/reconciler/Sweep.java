@@ -14,6 +14,7 @@ import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.people.ConsentChecks;
 import dev.perch.internal.people.Intake;
 import dev.perch.internal.people.People;
+import dev.perch.internal.ports.ServiceException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,8 +22,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /**
  * Sends the {@link WakeUps} that no one else will, measures what the alarms watch, and adds up
@@ -47,9 +46,8 @@ public final class Sweep {
   private final Clock clock;
 
   public Sweep(Platform platform) {
-    DynamoDbClient dynamoDb = platform.aws().dynamoDb();
-    inbox = platform.inbox(dynamoDb);
-    ledger = platform.ledgerTable(dynamoDb);
+    inbox = platform.inbox();
+    ledger = platform.ledgerTable();
     queue = platform.queue();
     wakeUps = new WakeUps(inbox, queue, platform.clock());
     progress =
@@ -57,13 +55,10 @@ public final class Sweep {
             .map(provider -> new ProgressStore(ledger, provider.name(), platform.clock()))
             .toList();
     coverage = new CoverageStore(ledger, platform.settings(), platform.clock());
-    intake = Intake.of(platform, dynamoDb);
+    intake = Intake.of(platform);
     closing =
         new Closing(
-            ledger,
-            platform.ledger(dynamoDb),
-            platform.settings().ledgerRetention(),
-            platform.clock());
+            ledger, platform.ledger(), platform.settings().ledgerRetention(), platform.clock());
     settings = platform.settings();
     telemetry = platform.telemetry();
     clock = platform.clock();
@@ -147,7 +142,7 @@ public final class Sweep {
   private static long checkAge(ProgressStore store, Instant now) {
     try {
       return store.load().checkAge(now).toSeconds();
-    } catch (SdkException notTheItemsFault) {
+    } catch (ServiceException notTheItemsFault) {
       throw notTheItemsFault;
     } catch (RuntimeException damaged) {
       return now.getEpochSecond();

@@ -3,6 +3,7 @@ package dev.perch.internal.reconciler;
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.ports.MessageQueue;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +32,7 @@ record WakeUps(Inbox inbox, WakeQueue queue, Clock clock) {
    * on time.
    */
   void setTimers() {
-    Instant reach = clock.instant().plus(WakeQueue.LONGEST_DELAY);
+    Instant reach = clock.instant().plus(MessageQueue.LONGEST_DELAY);
     queue.wakeAll(inbox.due(List.of(Status.DEADLINE), reach.minus(SINCE_THE_LAST_SWEEP), reach));
   }
 

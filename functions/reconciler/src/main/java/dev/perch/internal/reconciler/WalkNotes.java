@@ -1,14 +1,12 @@
 package dev.perch.internal.reconciler;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.bird.Bookmark;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.consent.ConsentList;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.time.Duration;
@@ -21,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.SdkBytes;
 
 /**
  * How far one walk of a list has got, and which ids it has seen, so that a later run can go on with
@@ -111,11 +108,9 @@ final class WalkNotes {
   boolean hasSeen(String id) {
     if (lacksEarlierIds) {
       table
-          .query(new Expression().whereEqual(partition(list)), query -> query.consistentRead(true))
+          .query(new Expression().whereEqual(partition(list)))
           .filter(item -> item.flag(IDS) && item.time(STARTED_AT).equals(startedAt))
-          .forEach(
-              item ->
-                  remember(requireNonNull(item.bytesOrNull(IDS)).asByteBuffer().asLongBuffer()));
+          .forEach(item -> remember(ByteBuffer.wrap(item.bytes(IDS).orElseThrow()).asLongBuffer()));
       lacksEarlierIds = false;
     }
     return bitsOf(printOf(id)).allMatch(filter::get);
@@ -133,7 +128,7 @@ final class WalkNotes {
       table.put(
           key(list, IDS + "#" + items)
               .millis(STARTED_AT, startedAt)
-              .bytes(IDS, SdkBytes.fromByteArray(prints.array()))
+              .bytes(IDS, prints.array())
               .expiresAt(startedAt.plus(IDS_KEPT)),
           new Expression());
       items++;

@@ -2,12 +2,14 @@ package dev.perch.internal.worker;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.ports.Machine;
+import dev.perch.internal.ports.ServiceException;
+import dev.perch.internal.ports.Turns;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,7 +21,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /**
  * The rows that no worker has seen yet. The index has only their ids, so a row is read to learn its
@@ -48,11 +49,15 @@ final class Backlog {
   }
 
   private final Inbox inbox;
+  private final Machine machine;
+  private final Turns listers;
   private final Clock clock;
   private final Map<String, Optional<Unseen>> remembered = new ConcurrentHashMap<>();
   private Listing latest = Listing.NONE;
 
-  Backlog(Inbox inbox, Clock clock) {
+  Backlog(Inbox inbox, Machine machine, Clock clock) {
+    this.machine = machine;
+    listers = new Turns(machine);
     this.inbox = inbox;
     this.clock = clock;
   }
@@ -63,6 +68,7 @@ final class Backlog {
 
   /** The backlog as one invocation sees it, which lists it no more often than it must. */
   final class View {
+    private final Turns askers = new Turns(machine);
     private Listing listing = Listing.NONE;
 
     private View() {}
@@ -71,9 +77,13 @@ final class Backlog {
      * Whether any event of a subject, beyond the known ones, may have arrived by a time. While one
      * may, no hold or deadline of the subject ends.
      */
-    synchronized boolean mayHave(Subject subject, Set<String> known, Instant arrivedBy) {
+    boolean mayHave(Subject subject, Set<String> known, Instant arrivedBy) {
+      return askers.get(() -> look(subject, known, arrivedBy));
+    }
+
+    private boolean look(Subject subject, Set<String> known, Instant arrivedBy) {
       if (!arrivedBy.isBefore(listing.wholeUntil())) {
-        listing = list(arrivedBy);
+        listing = listers.get(() -> list(arrivedBy));
       }
       return !arrivedBy.isBefore(listing.wholeUntil())
           || read(listing.rows().stream()
@@ -114,7 +124,7 @@ final class Backlog {
    * A backlog that moves is simply waited for. Rows that are still the oldest at the next listing
    * may be ones that cannot be recorded, and must hold up no other subject, so it looks past them.
    */
-  private synchronized Listing list(Instant arrivedBy) {
+  private Listing list(Instant arrivedBy) {
     Instant now = clock.instant();
     if (now.isBefore(latest.standsUntil())) {
       return latest;
@@ -140,7 +150,7 @@ final class Backlog {
     if (remembered.size() > MOST_REMEMBERED) {
       remembered.clear();
     }
-    SideBySide.forEach(ids.stream().filter(id -> !remembered.containsKey(id)).toList(), this::read);
+    machine.forEach(ids.stream().filter(id -> !remembered.containsKey(id)).toList(), this::read);
     return ids.stream().map(this::read).flatMap(Optional::stream);
   }
 
@@ -159,7 +169,7 @@ final class Backlog {
           .find(id)
           .flatMap(Row::event)
           .map(event -> new Unseen(id, event.subject(), event.rank()));
-    } catch (SdkException notTheRowsFault) {
+    } catch (ServiceException notTheRowsFault) {
       throw notTheRowsFault;
     } catch (RuntimeException damaged) {
       // It says nothing of any subject. Its own wake-up fails, and is alarmed.

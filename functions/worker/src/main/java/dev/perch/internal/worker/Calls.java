@@ -6,15 +6,15 @@ import dev.perch.internal.core.handover.Action;
 import dev.perch.internal.core.handover.Outcome;
 import dev.perch.internal.core.inbox.Attempts;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.ports.Machine;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -30,30 +30,29 @@ final class Calls {
 
   private final Map<String, Action.Call> begun = new HashMap<>();
   private final Map<String, Outcome> ended = new HashMap<>();
-  private final BlockingQueue<Map.Entry<String, Outcome>> ending = new LinkedBlockingQueue<>();
+  private final Queue<Map.Entry<String, Outcome>> ending = new ConcurrentLinkedQueue<>();
+  private final Semaphore endings;
   private final Subject subject;
   private final Handlers handlers;
   private final Rests rests;
-  private final Executor threads;
+  private final Machine machine;
   private final Clock clock;
 
-  Calls(Subject subject, Handlers handlers, Rests rests, Executor threads, Clock clock) {
+  Calls(Subject subject, Handlers handlers, Rests rests, Machine machine, Clock clock) {
     this.subject = subject;
     this.handlers = handlers;
     this.rests = rests;
-    this.threads = threads;
+    this.machine = machine;
+    endings = machine.semaphore(0);
     this.clock = clock;
   }
 
   void start(Action.Call call) {
     begun.put(call.handler(), call);
     if (handlers.wants(call.handler(), subject.provider(), call.event().type())) {
-      var unused =
-          CompletableFuture.supplyAsync(() -> run(call.handler(), call.event()), threads)
-              .exceptionally(Outcome::threw)
-              .thenAccept(outcome -> ending.add(Map.entry(call.handler(), outcome)));
+      var unused = machine.run(() -> end(call.handler(), tryToRun(call)));
     } else {
-      ending.add(Map.entry(call.handler(), Outcome.SUCCESS));
+      end(call.handler(), Outcome.SUCCESS);
     }
   }
 
@@ -75,16 +74,17 @@ final class Calls {
 
   /** Waits for a call to end, and a moment more for the others of its event. */
   void awaitSome() throws InterruptedException {
-    Map.Entry<String, Outcome> next = ending.take();
-    String rowId = rowOf(next.getKey());
-    long deadline = System.nanoTime() + TOGETHER.toNanos();
-    while (next != null) {
+    endings.acquire();
+    String rowId = rowOf(ending.element().getKey());
+    long deadline = machine.nanoTime() + TOGETHER.toNanos();
+    boolean more;
+    do {
+      Map.Entry<String, Outcome> next = ending.remove();
       ended.put(next.getKey(), next.getValue());
-      boolean more =
+      more =
           begun.values().stream()
               .anyMatch(call -> call.rowId().equals(rowId) && !ended.containsKey(call.handler()));
-      next = ending.poll(more ? deadline - System.nanoTime() : 0, TimeUnit.NANOSECONDS);
-    }
+    } while (endings.tryAcquire(more ? deadline - machine.nanoTime() : 0, TimeUnit.NANOSECONDS));
   }
 
   void awaitAll() throws InterruptedException {
@@ -115,8 +115,22 @@ final class Calls {
     ended.keySet().retainAll(begun.keySet());
   }
 
-  private Outcome run(String handler, Event event) {
-    long start = System.nanoTime();
+  private void end(String handler, Outcome outcome) {
+    ending.add(Map.entry(handler, outcome));
+    endings.release();
+  }
+
+  /** Whatever happens, there must be an outcome, or the subject would wait for it for good. */
+  private Outcome tryToRun(Action.Call call) {
+    try {
+      return run(call.handler(), call.event());
+    } catch (Throwable e) {
+      return Outcome.threw(e);
+    }
+  }
+
+  private Outcome run(String handler, Event event) throws InterruptedException {
+    long start = machine.nanoTime();
     Runnable failing =
         () -> {
           if (event.attempt() == 1) {
@@ -129,13 +143,8 @@ final class Calls {
           rests.tell();
         };
     Duration stallAfter = rests.of(handler).stallAfter(clock.instant());
-    Outcome outcome;
-    try {
-      outcome = handlers.call(handler, event, stallAfter, stalled);
-    } catch (InterruptedException e) {
-      throw new IllegalStateException("the worker was interrupted", e);
-    }
-    Duration took = Duration.ofMillis((System.nanoTime() - start) / 1_000_000);
+    Outcome outcome = handlers.call(handler, event, stallAfter, stalled);
+    Duration took = Duration.ofMillis((machine.nanoTime() - start) / 1_000_000);
     if (outcome.equals(Outcome.SUCCESS)) {
       rests.answered(handler, took);
     } else if (outcome.retryAfter() == null

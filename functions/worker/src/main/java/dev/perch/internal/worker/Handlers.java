@@ -13,6 +13,7 @@ import dev.perch.internal.core.handover.Outcome;
 import dev.perch.internal.core.handover.Wanted;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.provider.Providers;
+import dev.perch.internal.ports.Machine;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,7 +24,6 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -46,9 +46,9 @@ final class Handlers {
 
   private final Map<String, Timed> byName = new LinkedHashMap<>();
   private final Set<Call> stuck = ConcurrentHashMap.newKeySet();
-  private final ExecutorService threads;
+  private final Machine machine;
 
-  Handlers(List<Handler> handlers, Duration usualTimeout, ExecutorService threads) {
+  Handlers(List<Handler> handlers, Duration usualTimeout, Machine machine) {
     if (handlers.size() > MOST) {
       throw new IllegalArgumentException(
           "there are "
@@ -78,7 +78,7 @@ final class Handlers {
       }
       byName.put(name, new Timed(handler, Set.copyOf(handler.providers()), timeout));
     }
-    this.threads = threads;
+    this.machine = machine;
   }
 
   Set<String> names() {
@@ -123,15 +123,15 @@ final class Handlers {
   Outcome call(String name, Event event, Duration stallAfter, Runnable stalled)
       throws InterruptedException {
     Timed timed = requireNonNull(byName.get(name));
-    Call call = new Call(timed.handler(), event, new Semaphore(1));
-    long deadline = System.nanoTime() + timed.timeout().toNanos();
-    Future<?> running = threads.submit(call);
+    Call call = new Call(timed.handler(), event, machine.semaphore(1));
+    long deadline = machine.nanoTime() + timed.timeout().toNanos();
+    Future<?> running = machine.start(call);
     try {
       try {
         running.get(Times.min(stallAfter, timed.timeout()).toNanos(), TimeUnit.NANOSECONDS);
       } catch (TimeoutException slow) {
         stalled.run();
-        running.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        running.get(deadline - machine.nanoTime(), TimeUnit.NANOSECONDS);
       }
       return Outcome.SUCCESS;
     } catch (ExecutionException e) {

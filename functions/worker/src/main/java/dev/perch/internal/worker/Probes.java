@@ -9,9 +9,8 @@ import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.people.People;
 import dev.perch.internal.people.Person;
 import dev.perch.internal.people.PersonKeys;
+import dev.perch.internal.ports.ServiceException;
 import java.util.Optional;
-import software.amazon.awssdk.core.exception.SdkClientException;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /**
  * Answers a {@link Probe} with what would keep a real event from getting through. That the worker
@@ -24,8 +23,8 @@ record Probes(Platform platform, Inbox inbox) {
       return row;
     }
     // Clients of its own have nothing cached, and give up while someone is still waiting.
-    Platform afresh = platform.with(platform.aws().impatient());
-    People people = People.of(afresh, afresh.ledgerTable(afresh.aws().dynamoDb()));
+    Platform afresh = platform.impatient();
+    People people = People.of(afresh, afresh.ledgerTable());
     String error =
         failureTo("send to SQS", () -> afresh.queue().wake(Probe.id("none")))
             .or(
@@ -48,9 +47,12 @@ record Probes(Platform platform, Inbox inbox) {
     try {
       call.run();
       return Optional.empty();
-    } catch (SdkClientException e) {
-      return Optional.of(Probe.UNREACHED + ", so it cannot " + what + " (" + e.getMessage() + ").");
-    } catch (SdkException | PersonKeys.WrongKeyException e) {
+    } catch (ServiceException | PersonKeys.WrongKeyException e) {
+      if (e instanceof ServiceException failure
+          && failure.kind() == ServiceException.Kind.UNREACHED) {
+        return Optional.of(
+            Probe.UNREACHED + ", so it cannot " + what + " (" + e.getMessage() + ").");
+      }
       return Optional.of("It cannot " + what + ": " + e.getMessage());
     }
   }

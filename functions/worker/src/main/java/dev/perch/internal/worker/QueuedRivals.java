@@ -2,7 +2,6 @@ package dev.perch.internal.worker;
 
 import static java.util.Comparator.comparingInt;
 
-import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Subject;
@@ -46,7 +45,7 @@ final class QueuedRivals {
             .toList();
     tried.addAll(ids);
     List<Row> counted =
-        SideBySide.map(ids, this::count).stream()
+        tools.machine().map(ids, this::count).stream()
             .flatMap(Optional::stream)
             .filter(row -> row.place() != null && row.place().subject().equals(subject))
             .toList();

@@ -21,7 +21,8 @@ import dev.perch.internal.core.inbox.Attempts;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.state.Head;
-import java.security.SecureRandom;
+import dev.perch.internal.ports.Machine;
+import dev.perch.internal.ports.ServiceException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,10 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /** Carries out what {@link Handover} decides for one subject, until it has nothing more to do. */
 final class SubjectWorker {
@@ -55,7 +53,7 @@ final class SubjectWorker {
       Handlers handlers,
       Rules rules,
       RowLog log,
-      Executor threads,
+      Machine machine,
       Clock clock) {}
 
   private final Tools tools;
@@ -68,9 +66,9 @@ final class SubjectWorker {
   private final Set<String> probing = new HashSet<>();
   private final Set<String> passedOn = new HashSet<>();
   private final Set<String> overflowed = new HashSet<>();
-  private final long begunAt = System.nanoTime();
-  private long newsAt = begunAt;
-  private long lookedAt = begunAt;
+  private final long begunAt;
+  private long newsAt;
+  private long lookedAt;
   private Head head;
   private boolean headMayBeStale;
   private boolean salvaging;
@@ -81,10 +79,13 @@ final class SubjectWorker {
     this.tools = tools;
     this.invocation = invocation;
     this.alone = alone;
+    begunAt = tools.machine().nanoTime();
+    newsAt = begunAt;
+    lookedAt = begunAt;
     counted.forEach(row -> rows.put(row.id(), row));
     woken = Set.copyOf(rows.keySet());
     calls =
-        new Calls(subject, tools.handlers(), invocation.rests(), tools.threads(), tools.clock());
+        new Calls(subject, tools.handlers(), invocation.rests(), tools.machine(), tools.clock());
     rivals = new QueuedRivals(tools, subject);
     head = Head.empty(subject);
   }
@@ -113,7 +114,7 @@ final class SubjectWorker {
     while (next() instanceof Action.SaveRow save && calls.anyFor(save.before().id())) {
       try {
         saveRow(save.before(), save.after());
-      } catch (SdkException chargedAsACrash) {
+      } catch (ServiceException chargedAsACrash) {
         calls.forget(save.before().id());
       }
     }
@@ -175,13 +176,14 @@ final class SubjectWorker {
             .toList();
     List<Row> found = rivals.of(leased, rows.keySet());
     found.forEach(row -> rows.put(row.id(), row));
-    lookedAt = System.nanoTime();
+    lookedAt = tools.machine().nanoTime();
     return !found.isEmpty();
   }
 
   /** After a slow call it looks first, as an older event than the lease's next may have come. */
   private void call(Action.Call call) {
-    if (headMayBeStale && System.nanoTime() - lookedAt > LONGEST_WITHOUT_A_LOOK.toNanos()) {
+    if (headMayBeStale
+        && tools.machine().nanoTime() - lookedAt > LONGEST_WITHOUT_A_LOOK.toNanos()) {
       readRows(storedHead());
       var unused = fetchRivals(head);
     } else {
@@ -260,18 +262,18 @@ final class SubjectWorker {
   private void setTimer(Row row) {
     try {
       tools.queue().wakeAt(row.id(), row.dueAt());
-    } catch (SdkException leftToTheSweep) {
+    } catch (ServiceException leftToTheSweep) {
       tools.log().telemetry().line("wake_failed", row.id()).because(leftToTheSweep).emit();
     }
   }
 
   /** Watches the head and its rows, until there is news or too long a silence. */
-  private void linger() throws InterruptedException {
+  private void linger() {
     long before = news();
-    Thread.sleep(ThreadLocalRandom.current().nextLong(20, 80));
+    tools.machine().pause(Duration.ofMillis(tools.machine().dice().nextLong(20, 80)));
     Head current = storedHead();
     read(current, current.listed().keySet().stream());
-    newsAt = news() == before ? newsAt : System.nanoTime();
+    newsAt = news() == before ? newsAt : tools.machine().nanoTime();
   }
 
   private Head storedHead() {
@@ -325,7 +327,7 @@ final class SubjectWorker {
   }
 
   private WorkerView view() {
-    long now = System.nanoTime();
+    long now = tools.machine().nanoTime();
     return new WorkerView(
         invocation.token(),
         invocation.leaseUntil(),
@@ -345,8 +347,7 @@ final class SubjectWorker {
         now - begunAt < LONGEST_LINGER.toNanos() && now - newsAt < LONGEST_WITHOUT_NEWS.toNanos(),
         time -> !salvaging && !invocation.backlog().mayHave(head.subject(), rows.keySet(), time),
         (row, wants) -> !salvaging && tools.counter().isOverruled(row, wants),
-        // ThreadLocalRandom's seed would be the same in every restored snapshot.
-        () -> new SecureRandom().nextDouble());
+        () -> tools.machine().dice().nextDouble());
   }
 
   private Mode mode(String handler) {

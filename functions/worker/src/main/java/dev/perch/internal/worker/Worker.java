@@ -2,7 +2,6 @@ package dev.perch.internal.worker;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
@@ -26,8 +25,8 @@ import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.provider.Providers;
 import dev.perch.internal.people.People;
-import java.security.SecureRandom;
-import java.time.Clock;
+import dev.perch.internal.ports.Machine;
+import dev.perch.internal.ports.Turns;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -37,16 +36,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** Works through one batch of wake-ups: counts each event, then takes the subjects side by side. */
 public final class Worker {
@@ -54,7 +49,7 @@ public final class Worker {
     void run() throws InterruptedException;
   }
 
-  private final ExecutorService threads = Executors.newCachedThreadPool(Worker::daemon);
+  private final Machine machine;
   private final ReadWriteLock halting = new ReentrantReadWriteLock();
   private final SubjectWorker.Tools tools;
   private final Deadlines deadlines;
@@ -67,12 +62,12 @@ public final class Worker {
 
   /** Takes a way to end this JVM, for when a handler ignores its interruption. */
   public Worker(Platform platform, List<Handler> deployed, Runnable halt) {
-    DynamoDbClient dynamoDb = platform.aws().dynamoDb();
+    machine = platform.machine();
     Handlers handlers =
-        new Handlers(deployed, platform.settings().duration("HandlerTimeout"), threads);
-    Inbox inbox = platform.inbox(dynamoDb);
-    Ledger ledger = platform.ledger(dynamoDb);
-    ledgerTable = platform.ledgerTable(dynamoDb);
+        new Handlers(deployed, platform.settings().duration("HandlerTimeout"), machine);
+    Inbox inbox = platform.inbox();
+    Ledger ledger = platform.ledger();
+    ledgerTable = platform.ledgerTable();
     providers = platform.settings().providers();
     telemetry = platform.telemetry();
     WakeQueue queue = platform.queue();
@@ -91,7 +86,7 @@ public final class Worker {
             inbox,
             ledger,
             new OverflowSpots(ledgerTable, platform.settings().ledgerRetention(), platform.clock()),
-            new Backlog(inbox, platform.clock()),
+            new Backlog(inbox, machine, platform.clock()),
             queue,
             new Counter(
                 platform,
@@ -104,7 +99,7 @@ public final class Worker {
             handlers,
             platform.settings().rules(),
             new RowLog(telemetry, handlers, platform.clock()),
-            threads,
+            machine,
             platform.clock());
     this.halt = halt;
   }
@@ -129,10 +124,8 @@ public final class Worker {
   }
 
   private void work(Set<String> ids, Instant deadline, Set<String> failed) {
-    Clock clock = tools.clock();
-    var rests =
-        CompletableFuture.supplyAsync(
-            () -> new Rests(new HandlerStates(ledgerTable), telemetry, clock), threads);
+
+    Future<Rests> rests = machine.start(this::rests);
     Backlog.View backlog = tools.backlog().view();
     Queue<Row> counted = new ConcurrentLinkedQueue<>();
     sideBySide(
@@ -149,7 +142,7 @@ public final class Worker {
                         .map(row -> deadlines.decide(row, backlog))
                         .map(tools.counter()::count)
                         .ifPresent(counted::add)));
-    Invocation invocation = new Invocation(token(), deadline, rests.join(), backlog);
+    Invocation invocation = new Invocation(token(), deadline, Machine.join(rests), backlog);
 
     Map<Boolean, List<List<Row>>> bySuspicion =
         counted.stream()
@@ -223,10 +216,9 @@ public final class Worker {
               now);
       ProviderEvent event = row.event().orElseThrow();
       Row counted = row.placed(new Row.Place(event.subject(), event.entryKey().nth(0), now, false));
-      Rests rests =
-          new Rests(new HandlerStates(worker.ledgerTable), worker.telemetry, platform.clock());
       Invocation invocation =
-          new Invocation(token(), now.plusSeconds(60), rests, worker.tools.backlog().view());
+          new Invocation(
+              worker.token(), now.plusSeconds(60), worker.rests(), worker.tools.backlog().view());
       worker.handOver(List.of(counted), invocation, false, new HashSet<>());
       worker.work(Set.of("id"), Duration.ofHours(1));
     };
@@ -237,17 +229,21 @@ public final class Worker {
       work.run();
     } catch (RuntimeException | InterruptedException e) {
       failed.addAll(ids);
-      Throwable cause = e instanceof CompletionException ? requireNonNullElse(e.getCause(), e) : e;
-      ids.forEach(id -> telemetry.line("not_recorded", id).because(cause).emit());
+
+      ids.forEach(id -> telemetry.line("not_recorded", id).because(e).emit());
     }
   }
 
+  /** Each has a thread, since any may wait for a handler. */
   private <T> void sideBySide(Collection<T> items, Consumer<T> action) {
-    CompletableFuture.allOf(
-            items.stream()
-                .map(item -> CompletableFuture.runAsync(() -> action.accept(item), threads))
-                .toArray(CompletableFuture<?>[]::new))
-        .join();
+    items.stream()
+        .map(item -> machine.run(() -> action.accept(item)))
+        .toList()
+        .forEach(Machine::join);
+  }
+
+  private Rests rests() {
+    return new Rests(new HandlerStates(ledgerTable), new Turns(machine), telemetry, tools.clock());
   }
 
   private static Subject subjectOf(Row row) {
@@ -255,13 +251,7 @@ public final class Worker {
   }
 
   /** Short, since every head holds one. */
-  private static String token() {
-    return Long.toUnsignedString(new SecureRandom().nextLong(), Character.MAX_RADIX);
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "perch-worker");
-    thread.setDaemon(true);
-    return thread;
+  private String token() {
+    return Long.toUnsignedString(machine.dice().nextLong(), Character.MAX_RADIX);
   }
 }

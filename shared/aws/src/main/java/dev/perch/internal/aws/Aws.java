@@ -64,11 +64,20 @@ public record Aws(
     return givingUpAfter(2, Duration.ofSeconds(2));
   }
 
-  /** For a resource in this region. A target that sets a region, as a local one does, wins. */
-  public Aws in(String region) {
+  /**
+   * For a resource in any region, since a client calls its own whichever one a request names. A
+   * target that sets a region, as a local one does, wins.
+   */
+  public Aws whereIs(String nameOrArn) {
+    String region = regionOf(nameOrArn);
     BiConsumer<String, AwsClientBuilder<?, ?>> there =
         (service, builder) -> builder.region(Region.of(region));
-    return new Aws(there.andThen(target), transport, attempts, timeout);
+    return region.isEmpty() ? this : new Aws(there.andThen(target), transport, attempts, timeout);
+  }
+
+  /** Empty for a name. */
+  public static String regionOf(String nameOrArn) {
+    return nameOrArn.startsWith("arn:") ? nameOrArn.split(":", -1)[3] : "";
   }
 
   public DynamoDbClient dynamoDb() {

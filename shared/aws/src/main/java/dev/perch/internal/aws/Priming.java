@@ -3,6 +3,7 @@ package dev.perch.internal.aws;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.perch.internal.core.Json;
+import dev.perch.internal.ports.ServiceException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -84,7 +85,7 @@ public final class Priming implements Resource {
     try (var throwaway = DefaultCredentialsProvider.builder().build()) {
       platform.with(signingWith(throwaway).through(Closing::new)).queue().wake("perch:priming");
       platform.telemetry().line("primed").emit();
-    } catch (SdkException e) {
+    } catch (ServiceException | SdkException e) {
       platform.telemetry().line("priming_incomplete").because(e).emit();
     }
   }

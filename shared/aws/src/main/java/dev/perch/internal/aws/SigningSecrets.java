@@ -2,11 +2,12 @@ package dev.perch.internal.aws;
 
 import dev.perch.internal.core.signature.Scheme;
 import dev.perch.internal.core.signature.SigningSecret;
+import dev.perch.internal.ports.Secret;
+import dev.perch.internal.ports.ServiceException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /** The signing secrets in one {@link Secret}, cached so that forgeries cannot run up the bill. */
 public final class SigningSecrets {
@@ -45,7 +46,7 @@ public final class SigningSecrets {
           scheme.secrets(
               secret.read(),
               problem -> telemetry.line("bad_secret").with("reason", problem).emit());
-    } catch (SdkException e) {
+    } catch (ServiceException e) {
       // What was valid a minute ago beats refusing every delivery.
       telemetry.line("secret_unavailable").because(e).emit();
     }

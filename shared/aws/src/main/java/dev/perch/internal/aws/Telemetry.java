@@ -3,6 +3,7 @@ package dev.perch.internal.aws;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.event.Channel;
 import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.ports.ServiceException;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -77,7 +78,10 @@ public final class Telemetry {
     /** Only the SDK's messages are logged: anyone else's may quote a payload. */
     public LogLine because(Throwable cause) {
       return with(
-          "error", cause instanceof SdkException ? cause.toString() : cause.getClass().getName());
+          "error",
+          cause instanceof ServiceException || cause instanceof SdkException
+              ? cause.toString()
+              : cause.getClass().getName());
     }
 
     public LogLine metric(Metric metric, long value) {

@@ -10,6 +10,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.perch.internal.core.compare.MessageList;
 import dev.perch.internal.core.event.Channel;
 import dev.perch.internal.core.replay.ReplayWindow;
+import dev.perch.internal.ports.JdkHttp;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -66,7 +67,7 @@ class BirdClientTest {
         });
     server.start();
     account = BirdAccount.of(KEY, "http://127.0.0.1:" + server.getAddress().getPort() + "/", null);
-    http = new BirdHttp(account, pace);
+    http = new BirdHttp(new JdkHttp(), account, pace);
     webhooks = new Webhooks(http);
   }
 
@@ -267,7 +268,7 @@ class BirdClientTest {
             exchange.getResponseBody().flush();
           }
         });
-    BirdHttp impatient = new BirdHttp(account, pace, Duration.ofMillis(300));
+    BirdHttp impatient = new BirdHttp(new JdkHttp(), account, pace, Duration.ofMillis(300));
 
     assertThatThrownBy(() -> impatient.read("/stalling"))
         .isInstanceOf(BirdException.class)

@@ -3,21 +3,19 @@ package dev.perch.api.client;
 import dev.perch.api.Consent;
 import dev.perch.api.Message;
 import dev.perch.internal.aws.Aws;
-import dev.perch.internal.aws.Secret;
-import dev.perch.internal.aws.ledger.LedgerReader;
+import dev.perch.internal.aws.services.AwsSecret;
+import dev.perch.internal.aws.services.DynamoStore;
 import dev.perch.internal.aws.table.Table;
-import dev.perch.internal.core.consent.Question;
+import dev.perch.internal.client.Lookups;
 import dev.perch.internal.core.event.Ids;
-import dev.perch.internal.core.preset.Presets;
-import dev.perch.internal.people.ConsentReader;
-import dev.perch.internal.people.Person;
-import dev.perch.internal.people.PersonKeys;
+import dev.perch.internal.ports.Machine;
+import dev.perch.internal.ports.ServiceException;
+import java.time.Clock;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 
@@ -27,14 +25,15 @@ import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
  * role. One instance serves many threads.
  */
 public final class PerchClient {
-  private static final int MOST_PER_REFERENCE = 100;
+  private final Lookups lookups;
 
-  private final LedgerReader ledger;
-  private final ConsentReader consent;
-
-  private PerchClient(Table table, Function<String, Secret> secrets) {
-    ledger = new LedgerReader(table, Presets.BIRD_ALONE, true);
-    consent = new ConsentReader(table, PersonKeys.notedIn(table, secrets));
+  private PerchClient(
+      String ledgerTable, DynamoDbClient dynamoDb, Supplier<SecretsManagerClient> secrets) {
+    lookups =
+        new Lookups(
+            new Table(new DynamoStore(dynamoDb, ledgerTable), Machine.REAL),
+            arn -> new AwsSecret(secrets.get(), arn),
+            Clock.systemUTC());
   }
 
   /** Takes the stack's {@code LedgerTable} output, and the default region and credentials. */
@@ -47,15 +46,13 @@ public final class PerchClient {
    * secret, once, with that client's region and credentials.
    */
   public static PerchClient create(String ledgerTable, DynamoDbClient dynamoDb) {
-    return new PerchClient(
-        new Table(dynamoDb, ledgerTable),
-        arn -> new Secret(Aws.like(dynamoDb).secretsManager(), arn));
+    return new PerchClient(ledgerTable, dynamoDb, () -> Aws.like(dynamoDb).secretsManager());
   }
 
   /** As {@link #create(String)}, with both clients yours. */
   public static PerchClient create(
       String ledgerTable, DynamoDbClient dynamoDb, SecretsManagerClient secrets) {
-    return new PerchClient(new Table(dynamoDb, ledgerTable), arn -> new Secret(secrets, arn));
+    return new PerchClient(ledgerTable, dynamoDb, () -> secrets);
   }
 
   /** Whether a person has opted out of marketing, on any channel and from any sender. */
@@ -79,7 +76,7 @@ public final class PerchClient {
       @Nullable String channel,
       @Nullable String category,
       @Nullable String sender) {
-    return consent.decide(Person.typed(address, null), Question.of(channel, category, sender));
+    return ask(() -> lookups.consent(address, channel, category, sender));
   }
 
   /** The message with this id of Bird's, as of now. */
@@ -89,22 +86,12 @@ public final class PerchClient {
 
   /** As {@link #message}, for any provider: {@code subject("stripe", "pi_123")}. */
   public Optional<Message> subject(String provider, String id) {
-    String name = provider.strip().toLowerCase(Locale.ROOT);
-    return Optional.<Message>of(ledger.message(Ids.of(name, id.strip())))
-        .filter(found -> !found.timeline().isEmpty() || found.payment().isPresent());
+    return ask(() -> lookups.subject(provider, id));
   }
 
   /** As {@link #messagesByReference}, after the subjects of every other provider that have it. */
   public List<Message> subjectsByReference(String reference) {
-    return Stream.<Message>concat(
-            ledger
-                .byReference(
-                    reference, provider -> !provider.equals(Ids.BIRD), null, MOST_PER_REFERENCE)
-                .messages()
-                .stream(),
-            messagesByReference(reference).stream())
-        .limit(MOST_PER_REFERENCE)
-        .toList();
+    return ask(() -> lookups.subjectsByReference(reference));
   }
 
   /**
@@ -112,7 +99,15 @@ public final class PerchClient {
    * to show.
    */
   public List<Message> messagesByReference(String reference) {
-    return List.copyOf(
-        ledger.byReference(reference, Ids.BIRD::equals, null, MOST_PER_REFERENCE).messages());
+    return ask(() -> lookups.messagesByReference(reference));
+  }
+
+  /** A caller who has given the SDK's clients gets the SDK's exceptions. */
+  private static <T> T ask(Supplier<T> question) {
+    try {
+      return question.get();
+    } catch (ServiceException e) {
+      throw e.getCause() instanceof SdkException own ? own : e;
+    }
   }
 }

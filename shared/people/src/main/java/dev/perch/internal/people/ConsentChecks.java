@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.perch.internal.aws.Settings;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.consent.ConsentList;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -69,9 +69,7 @@ public record ConsentChecks(
   public static ConsentChecks read(Table ledger) {
     Map<String, Item> items =
         ledger
-            .query(
-                new Expression().whereEqual(LedgerKeys.ownPartition(PARTITION)),
-                query -> query.consistentRead(true))
+            .query(new Expression().whereEqual(LedgerKeys.ownPartition(PARTITION)))
             .collect(toMap(item -> item.text(LedgerKeys.SORT), item -> item));
     Map<ConsentList, Checked> lists = new EnumMap<>(ConsentList.class);
     for (ConsentList list : ConsentList.values()) {

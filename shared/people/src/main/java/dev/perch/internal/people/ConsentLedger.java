@@ -2,17 +2,17 @@ package dev.perch.internal.people;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.aws.ledger.ConsentFormat;
 import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.aws.ledger.UnseenConsent;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.consent.ConsentList;
 import dev.perch.internal.core.consent.ConsentRecord;
 import dev.perch.internal.core.consent.Statements;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Query;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -74,17 +74,19 @@ public record ConsentLedger(Table ledger, PersonKeys keys, Tombstones tombstones
     Map<Person, Instant> erased = tombstones.erasedAt(people);
     Map<Located, Item> stored = stored(arrived);
     List<ConsentRecord> merged =
-        SideBySide.map(
-            arrived,
-            record -> {
-              Instant erasedAt = erased.get(personOf(record));
-              boolean predates = erasedAt != null && !erasedAt.isBefore(record.latest().at());
-              Located where = locate(record);
-              return merge(
-                  where,
-                  Optional.ofNullable(stored.get(where)),
-                  predates ? record.erase() : record);
-            });
+        ledger
+            .machine()
+            .map(
+                arrived,
+                record -> {
+                  Instant erasedAt = erased.get(personOf(record));
+                  boolean predates = erasedAt != null && !erasedAt.isBefore(record.latest().at());
+                  Located where = locate(record);
+                  return merge(
+                      where,
+                      Optional.ofNullable(stored.get(where)),
+                      predates ? record.erase() : record);
+                });
     // An erasure that began meanwhile may have looked before these were there.
     return tombstones.erasedAt(people).equals(erased) ? merged : mergeAll(arrived);
   }
@@ -118,11 +120,14 @@ public record ConsentLedger(Table ledger, PersonKeys keys, Tombstones tombstones
         .flatMap(
             shard ->
                 ledger.query(
-                    new Expression()
-                        .whereEqual(
-                            new Item().text(LedgerKeys.DAY, ConsentFormat.shard(list, shard)))
-                        .whereAtLeast(LedgerKeys.MINUTE, from),
-                    query -> query.indexName("by-" + LedgerKeys.DAY).limit(KEYS_PER_PAGE)))
+                    Query.of(
+                            new Expression()
+                                .whereEqual(
+                                    new Item()
+                                        .text(LedgerKeys.DAY, ConsentFormat.shard(list, shard)))
+                                .whereAtLeast(LedgerKeys.MINUTE, from))
+                        .in("by-" + LedgerKeys.DAY)
+                        .inPagesOf(KEYS_PER_PAGE)))
         .map(Located::of);
   }
 

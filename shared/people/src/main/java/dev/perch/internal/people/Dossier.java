@@ -1,9 +1,9 @@
 package dev.perch.internal.people;
 
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -13,11 +13,7 @@ record Dossier(List<Item> items) {
     return new Dossier(
         hashes
             .distinct()
-            .flatMap(
-                hash ->
-                    ledger.query(
-                        new Expression().whereEqual(PersonKeys.partition(hash)),
-                        query -> query.consistentRead(true)))
+            .flatMap(hash -> ledger.query(new Expression().whereEqual(PersonKeys.partition(hash))))
             .toList());
   }
 

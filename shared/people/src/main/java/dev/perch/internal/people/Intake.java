@@ -7,8 +7,6 @@ import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.Ledger;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.consent.ConsentRecord;
@@ -17,13 +15,15 @@ import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.state.Entry;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Page;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /**
  * Takes in the opt-outs that neither the worker nor the receiver has recorded. For those that were
@@ -36,20 +36,16 @@ public record Intake(Table table, Ledger ledger, Inbox inbox, People people, Pla
   /** Longer than a row takes from its arrival into the index. */
   private static final Duration SETTLED = Duration.ofSeconds(30);
 
-  public static Intake of(Platform platform, DynamoDbClient dynamoDb) {
-    Table table = platform.ledgerTable(dynamoDb);
+  public static Intake of(Platform platform) {
+    Table table = platform.ledgerTable();
     return new Intake(
-        table,
-        platform.ledger(dynamoDb),
-        platform.inbox(dynamoDb),
-        People.of(platform, table),
-        platform);
+        table, platform.ledger(), platform.inbox(), People.of(platform, table), platform);
   }
 
   /** Goes on for about this long, and returns whether it is done. Two at once do no harm. */
   public boolean advance(ConsentChecks known, Instant now, Duration time) {
     PersonKeys.takeOver(
-        table, platform.settings().text(People.KEY_ARN), platform.aws().secretsManager());
+        table, platform.settings().text(People.KEY_ARN), platform.services()::secret);
     if (known.takenIn()) {
       return true;
     }
@@ -60,7 +56,7 @@ public record Intake(Table table, Ledger ledger, Inbox inbox, People people, Pla
     Instant startedAt = requireNonNullElse(known.startedAt(), now);
     Item reached = known.takenInTo();
     do {
-      Table.Page<Entry> page = ledger.reader().scanEntries(Statements.TYPES, reached);
+      Page<Entry> page = ledger.reader().scanEntries(Statements.TYPES, reached);
       takeIn(page.items().stream());
       reached = page.next();
       ConsentChecks.noteIntake(table, startedAt, reached);

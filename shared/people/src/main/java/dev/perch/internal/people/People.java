@@ -8,12 +8,13 @@ import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.ports.Secret;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 
 /** All that a stack keeps by person and not by message. Nothing is read until it is needed. */
 public record People(Tombstones tombstones, Traces traces, ConsentLedger consent) {
@@ -23,10 +24,11 @@ public record People(Tombstones tombstones, Traces traces, ConsentLedger consent
 
   public static People of(Platform platform, Table ledger) {
     Settings settings = platform.settings();
-    SecretsManagerClient secrets = platform.aws().secretsManager();
+
     PersonKeys keys =
         areKeptBy(settings)
-            ? PersonKeys.ofStack(ledger, settings.text(KEY_ARN), secrets, platform.clock())
+            ? PersonKeys.ofStack(
+                ledger, settings.text(KEY_ARN), secrets(platform), platform.clock())
             : PersonKeys.NONE;
     Tombstones tombstones =
         new Tombstones(ledger, keys, settings.ledgerRetention(), platform.clock());
@@ -34,6 +36,12 @@ public record People(Tombstones tombstones, Traces traces, ConsentLedger consent
         tombstones,
         new Traces(ledger, keys, settings.ledgerRetention(), platform.clock()),
         new ConsentLedger(ledger, keys, tombstones));
+  }
+
+  /** The stack's own is made now, so that its client is in a snapshot. */
+  private static Function<String, Secret> secrets(Platform platform) {
+    var unused = platform.secret(KEY_ARN);
+    return platform.services()::secret;
   }
 
   /** False for a stack that is older than the command which works on it. */

@@ -3,10 +3,10 @@ package dev.perch.internal.people;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.ledger.ConsentFormat;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.consent.ConsentRecord;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.util.List;
 import java.util.Optional;
 

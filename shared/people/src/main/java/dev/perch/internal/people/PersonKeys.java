@@ -2,12 +2,12 @@ package dev.perch.internal.people;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.perch.internal.aws.Secret;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Secret;
 import java.security.GeneralSecurityException;
 import java.time.Clock;
 import java.time.Duration;
@@ -20,7 +20,6 @@ import java.util.function.Supplier;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 
 /**
  * Where the ledger keeps what it knows of a person: under a keyed hash of their address, since
@@ -60,18 +59,16 @@ public final class PersonKeys {
   /**
    * For the stack's own functions and commands. The first to need the key notes it in the ledger.
    */
-  static PersonKeys ofStack(Table ledger, String arn, SecretsManagerClient secrets, Clock clock) {
+  static PersonKeys ofStack(
+      Table ledger, String arn, Function<String, Secret> secrets, Clock clock) {
     return new PersonKeys(
         () -> ledger.get(note()), noted -> keyOfStack(ledger, noted, arn, secrets), clock);
   }
 
   /** For an application, which may only query. */
-  public static PersonKeys notedIn(Table ledger, Function<String, Secret> secrets) {
+  public static PersonKeys notedIn(Table ledger, Function<String, Secret> secrets, Clock clock) {
     return new PersonKeys(
-        () ->
-            ledger
-                .query(new Expression().whereEqual(note()), query -> query.consistentRead(true))
-                .findFirst(),
+        () -> ledger.query(new Expression().whereEqual(note())).findFirst(),
         noted ->
             keyIn(
                 noted.orElseThrow(
@@ -79,17 +76,17 @@ public final class PersonKeys {
                         new IllegalStateException(
                             "This ledger has no consent records yet. Deploy a newer Perch, and give it a minute.")),
                 secrets),
-        Clock.systemUTC());
+        clock);
   }
 
   private static String keyOfStack(
-      Table ledger, Optional<Item> noted, String arn, SecretsManagerClient secrets) {
-    String text = new Secret(secrets, arn).read();
+      Table ledger, Optional<Item> noted, String arn, Function<String, Secret> secrets) {
+    String text = secrets.apply(arn).read();
     if (noted.isPresent()
         && !noted.get().text(ARN).equals(arn)
         && !noted.get().text(FINGERPRINT).equals(Keys.hash(text))) {
       // An upgrade that rolled back left the first key behind, and the next try made another.
-      return keyIn(noted.get(), first -> new Secret(secrets, first));
+      return keyIn(noted.get(), secrets);
     }
     if (!text.isEmpty() && noted.filter(item -> item.text(ARN).equals(arn)).isEmpty()) {
       if (!ledger.put(
@@ -105,11 +102,11 @@ public final class PersonKeys {
    * Copies a key that a rollback left behind into the stack's own secret, which is the one that
    * applications may read.
    */
-  static void takeOver(Table ledger, String arn, SecretsManagerClient secrets) {
+  static void takeOver(Table ledger, String arn, Function<String, Secret> secrets) {
     Optional<Item> noted = ledger.get(note()).filter(item -> !item.text(ARN).equals(arn));
     if (noted.isPresent()) {
       String key = keyOfStack(ledger, noted, arn, secrets);
-      new Secret(secrets, arn).write(key);
+      secrets.apply(arn).write(key);
       ledger.put(note(arn, key), new Expression().whereAbsentOr(FINGERPRINT, Keys.hash(key)));
     }
   }

@@ -7,13 +7,13 @@ import static java.util.stream.Collectors.toList;
 
 import dev.perch.internal.aws.ledger.ConsentFormat;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.consent.ConsentList;
 import dev.perch.internal.core.consent.ConsentRecord;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,7 +70,7 @@ public record Replies(ConsentLedger consent, Clock clock) {
   public Stream<Reply> all() {
     return consent
         .ledger()
-        .query(new Expression().whereEqual(partition()), query -> query.consistentRead(true))
+        .query(new Expression().whereEqual(partition()))
         .map(item -> new Reply(item.text(LedgerKeys.SORT).split("#", 2)[1], item.time(AT)));
   }
 

@@ -3,11 +3,11 @@ package dev.perch.internal.people;
 import static java.util.stream.Collectors.toMap;
 
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.event.ProviderEvent;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,7 +52,7 @@ public record Traces(Table ledger, PersonKeys keys, Duration retention, Clock cl
     // The one that is read is written last, so that it stands for both.
     if (ledger
         .get(key(link.bsuid(), link.number()))
-        .filter(item -> item.number(Table.EXPIRES_AT) > stale)
+        .filter(item -> item.number(Item.EXPIRES_AT) > stale)
         .isPresent()) {
       return false;
     }
@@ -114,10 +114,7 @@ public record Traces(Table ledger, PersonKeys keys, Duration retention, Clock cl
 
   private Stream<String> rowsUnder(Stream<String> hashes) {
     return hashes
-        .flatMap(
-            hash ->
-                ledger.query(
-                    new Expression().whereEqual(rows(hash)), query -> query.consistentRead(true)))
+        .flatMap(hash -> ledger.query(new Expression().whereEqual(rows(hash))))
         .map(item -> item.text(LedgerKeys.SORT));
   }
 

@@ -1,25 +1,21 @@
 package dev.perch.internal.stripe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.ports.Http;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /**
@@ -53,9 +49,7 @@ public final class StripeHttp {
     }
   }
 
-  private record Reply(int status, String body) {}
-
-  private final HttpClient http;
+  private final Http http;
   private final StripeAccount account;
   private final Optional<String> connected;
   private final Consumer<Duration> pause;
@@ -67,20 +61,12 @@ public final class StripeHttp {
    * @param pause comes before every call, and may end the work by throwing
    * @param timeout bounds each attempt, from connecting to the body's last byte
    */
-  public StripeHttp(StripeAccount account, Consumer<Duration> pause, Duration timeout) {
-    this(
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(timeout)
-            .build(),
-        account,
-        Optional.empty(),
-        pause,
-        timeout);
+  public StripeHttp(Http http, StripeAccount account, Consumer<Duration> pause, Duration timeout) {
+    this(http, account, Optional.empty(), pause, timeout);
   }
 
   private StripeHttp(
-      HttpClient http,
+      Http http,
       StripeAccount account,
       Optional<String> connected,
       Consumer<Duration> pause,
@@ -102,21 +88,24 @@ public final class StripeHttp {
   }
 
   JsonNode get(String path, Form query) {
-    return call(request(query.pairs.isEmpty() ? path : path + "?" + query).GET().build());
+    return call("GET", query.pairs.isEmpty() ? path : path + "?" + query, Map.of(), "");
   }
 
   /** Its retries share one idempotency key, so Stripe carries it out once. */
   JsonNode post(String path, Form form) {
     return call(
-        request(path)
-            .header("idempotency-key", UUID.randomUUID().toString())
-            .header("content-type", "application/x-www-form-urlencoded")
-            .POST(HttpRequest.BodyPublishers.ofString(form.toString()))
-            .build());
+        "POST",
+        path,
+        Map.of(
+            "idempotency-key",
+            UUID.randomUUID().toString(),
+            "content-type",
+            "application/x-www-form-urlencoded"),
+        form.toString());
   }
 
   void delete(String path) {
-    call(request(path).DELETE().build());
+    call("DELETE", path, Map.of(), "");
   }
 
   /** An answer that does not say where the list ends must not pass for its end. */
@@ -136,24 +125,16 @@ public final class StripeHttp {
     return new Page(items, more ? Optional.of(ids.get(ids.size() - 1)) : Optional.empty());
   }
 
-  private HttpRequest.Builder request(String pathAndQuery) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(account.url() + pathAndQuery))
-            .header("authorization", "Bearer " + account.key())
-            .header("user-agent", "perch");
-    connected.ifPresent(id -> request.header("stripe-account", encoded(id)));
-    return request;
-  }
-
-  private JsonNode call(HttpRequest request) {
-    String call =
-        request.method()
-            + " "
-            + request.uri().getPath()
-            + connected.map(id -> " for " + id).orElse("");
+  private JsonNode call(String method, String pathAndQuery, Map<String, String> own, String form) {
+    Map<String, String> headers = new HashMap<>(own);
+    headers.putAll(Map.of("authorization", "Bearer " + account.key(), "user-agent", "perch"));
+    connected.ifPresent(id -> headers.put("stripe-account", encoded(id)));
+    Http.Request request =
+        new Http.Request(method, URI.create(account.url() + pathAndQuery), headers, form);
+    String call = request + connected.map(id -> " for " + id).orElse("");
     for (int failures = 0; ; failures++) {
       pause.accept(failures == 0 ? Duration.ZERO : Duration.ofMillis(500L << failures));
-      Reply reply = send(request);
+      Http.Response reply = http.send(request, timeout);
       Optional<JsonNode> json = Json.parse(reply.body());
       if (reply.status() / 100 == 2) {
         return json.orElseThrow(
@@ -176,21 +157,6 @@ public final class StripeHttp {
                             + said.substring(0, Math.min(said.length(), LONGEST_MESSAGE)))
                         .strip()));
       }
-    }
-  }
-
-  private Reply send(HttpRequest request) {
-    // The client's own time-out would stop at the headers, and a body can stall too.
-    var pending = http.sendAsync(request, HttpResponse.BodyHandlers.ofString(UTF_8));
-    try {
-      HttpResponse<String> response = pending.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-      return new Reply(response.statusCode(), response.body());
-    } catch (ExecutionException | TimeoutException e) {
-      pending.cancel(true);
-      return new Reply(0, requireNonNullElse(e.getCause(), e).getClass().getSimpleName());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException("interrupted", e);
     }
   }
 }

@@ -1,9 +1,9 @@
 package dev.perch.internal.bench;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.perch.internal.aws.Platform;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.local.Loopback;
+import dev.perch.internal.ports.Machine;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ public record Batching(Spread oneByOne, Spread together, long workerMegabytes) {
             0,
             exchange -> {
               exchange.getRequestBody().readAllBytes();
-              Platform.sleepFor(HANDLER);
+              Machine.REAL.pause(HANDLER);
               Loopback.respond(exchange, 204, "text/plain", "");
             });
     try (Installation site =

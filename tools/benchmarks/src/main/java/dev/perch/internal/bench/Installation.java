@@ -34,7 +34,7 @@ final class Installation implements AutoCloseable {
     this.testbed = testbed;
     stack = new LocalStack(testbed.servers(), name, parameters, config, 0);
     operator = Platform.inRealTime(stack.settings(), stack.endpoints().aws(), line -> {});
-    inbox = operator.inbox(operator.aws().dynamoDb());
+    inbox = operator.inbox();
     rotateSecret();
   }
 
@@ -72,7 +72,7 @@ final class Installation implements AutoCloseable {
 
   EventSource eventSource() {
     return new EventSource(
-        operator.aws().sqs(), stack.settings().text("QueueUrl"), stack.batchSize());
+        operator.services().queue(stack.settings().text("QueueUrl")), stack.batchSize());
   }
 
   /** Puts an event straight into the inbox, with no wake-up, and returns its id. */

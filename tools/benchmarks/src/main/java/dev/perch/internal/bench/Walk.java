@@ -60,7 +60,7 @@ public record Walk(int records, long birdCalls, Bill bill, long megabytes) {
 
       try (Sandbox reconciler = site.restored(LocalStack.RECONCILER)) {
         reconciler.invoke(site.samples().text("reconciler-check"));
-        if (ConsentChecks.read(then.ledgerTable(then.aws().dynamoDb()))
+        if (ConsentChecks.read(then.ledgerTable())
             .checkedAt(List.of(ConsentList.SMS))
             .filter(clock.instant()::isBefore)
             .isEmpty()) {

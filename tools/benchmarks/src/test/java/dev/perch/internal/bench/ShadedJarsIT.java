@@ -85,7 +85,7 @@ class ShadedJarsIT {
     try (Sandbox sandbox = site.restored(function)) {
       assertThat(sandbox.log()).contains("{\"event\":\"primed\"}");
       assertThat(site.inbox().scan()).isEmpty();
-      assertThat(site.operator().ledgerTable(site.operator().aws().dynamoDb()).scan()).isEmpty();
+      assertThat(site.operator().ledgerTable().scan()).isEmpty();
       assertThat(site.operator().queue().depth()).isEqualTo(1);
     }
   }

@@ -3,13 +3,13 @@ package dev.perch.internal.cli;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.perch.internal.audit.Finding;
 import dev.perch.internal.local.DataDirectory;
 import dev.perch.internal.local.LocalServers;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.reader.MessageView;
 import dev.perch.internal.storm.Build;
 import dev.perch.internal.storm.Storm;
-import dev.perch.internal.storm.audit.Finding;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

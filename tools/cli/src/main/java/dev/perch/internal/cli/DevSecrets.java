@@ -2,8 +2,8 @@ package dev.perch.internal.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.perch.internal.aws.Secret;
 import dev.perch.internal.aws.destination.Destination;
+import dev.perch.internal.aws.services.AwsSecret;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.local.DataDirectory;
@@ -84,14 +84,14 @@ final class DevSecrets {
   /** Stores the secrets in the stack, and prints those that were not given. */
   void store(LocalStack stack, DataDirectory directory, Terminal terminal) throws IOException {
     try (SecretsManagerClient client = stack.endpoints().aws().secretsManager()) {
-      headers.forEach((secret, value) -> new Secret(client, secret).write(value));
+      headers.forEach((secret, value) -> new AwsSecret(client, secret).write(value));
       for (Destination destination : stack.destinations()) {
         if (destination.target() instanceof Destination.Http) {
           List<SigningSecret> secrets = signing.get(destination.name());
           if (secrets == null) {
             secrets = List.of(kept(destination.name(), directory, terminal));
           }
-          new Secret(client, stack.settings().text(destination.secretSetting()))
+          new AwsSecret(client, stack.settings().text(destination.secretSetting()))
               .write(secrets.stream().map(SigningSecret::reveal).collect(joining("\n")));
         }
       }

@@ -4,6 +4,7 @@ import dev.perch.internal.bird.BirdException;
 import dev.perch.internal.operations.AwsAdvice;
 import dev.perch.internal.operations.Refusal;
 import dev.perch.internal.people.Person;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.project.Release;
 import dev.perch.internal.reader.Views;
 import dev.perch.internal.stripe.StripeException;
@@ -153,11 +154,14 @@ public final class Perch {
     if (e instanceof SdkClientException && said.startsWith("Unable to load region")) {
       return "No AWS region is set. Put one in samconfig.toml, give --region, or add --local to work on perch dev.";
     }
-    if (e instanceof SdkClientException && said.startsWith("Unable to load credentials")) {
+    if (said.startsWith("Unable to load credentials")) {
       return "No AWS credentials were found. Sign in or give --profile, or add --local to work on perch dev.";
     }
     if (e instanceof Person.CountryNeededException) {
       return said + " Or give --country, or set the stack's DefaultCountry.";
+    }
+    if (e instanceof ServiceException failure) {
+      return AwsAdvice.on(failure);
     }
     if (e instanceof SdkException failure) {
       return AwsAdvice.on(failure);

@@ -2,7 +2,7 @@ package dev.perch.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.perch.internal.aws.Platform;
+import dev.perch.internal.ports.Machine;
 import java.io.Console;
 import java.io.PrintWriter;
 import java.time.Clock;
@@ -32,6 +32,6 @@ public record Shell(
         System.getenv(),
         System.console(),
         Clock.tickMillis(ZoneOffset.UTC),
-        Platform::sleepFor);
+        Machine.REAL::pause);
   }
 }

@@ -1,6 +1,5 @@
 package dev.perch.internal.console;
 
-import dev.perch.internal.aws.Platform;
 import dev.perch.internal.console.view.EventTab;
 import dev.perch.internal.console.view.Links;
 import dev.perch.internal.console.view.Paged;
@@ -12,6 +11,7 @@ import dev.perch.internal.operations.Events;
 import dev.perch.internal.operations.Redrive;
 import dev.perch.internal.operations.Refusal;
 import dev.perch.internal.operations.WorkerSwitch;
+import dev.perch.internal.ports.Machine;
 import dev.perch.internal.reader.Cursor;
 import java.time.Duration;
 import java.util.List;
@@ -114,7 +114,7 @@ final class EventPages {
                 .filter(row -> row.status() == Status.NEW)
                 .isPresent();
         i++) {
-      Platform.sleepFor(BETWEEN_LOOKS);
+      Machine.REAL.pause(BETWEEN_LOOKS);
     }
     return Response.seeOther(link(request, "redriven"));
   }

@@ -1,6 +1,5 @@
 package dev.perch.internal.console;
 
-import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.console.view.ConsentCard;
 import dev.perch.internal.console.view.Links;
 import dev.perch.internal.console.view.Paged;
@@ -14,6 +13,7 @@ import dev.perch.internal.operations.EventView;
 import dev.perch.internal.operations.Events;
 import dev.perch.internal.people.ConsentChecks;
 import dev.perch.internal.people.Person;
+import dev.perch.internal.ports.Machine;
 import dev.perch.internal.reader.MessageLookup;
 import dev.perch.internal.reader.MessageLookup.Found;
 import dev.perch.internal.reader.MessageView;
@@ -130,7 +130,7 @@ final class MessagePages {
                     after.isEmpty(),
                     MessageView.Moment::key));
     List<Trip> trips =
-        SideBySide.map(
+        Machine.REAL.map(
             moments.items(),
             moment ->
                 Trip.of(

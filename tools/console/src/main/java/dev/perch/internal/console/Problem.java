@@ -2,6 +2,7 @@ package dev.perch.internal.console;
 
 import dev.perch.internal.operations.AwsAdvice;
 import dev.perch.internal.operations.Refusal;
+import dev.perch.internal.ports.ServiceException;
 import java.util.Map;
 import software.amazon.awssdk.core.exception.SdkException;
 
@@ -50,6 +51,9 @@ final class Problem extends RuntimeException {
     }
     if (failure instanceof IllegalArgumentException) {
       return new Problem(Kind.BAD_REQUEST, said);
+    }
+    if (failure instanceof ServiceException aws) {
+      return new Problem(Kind.AWS, AwsAdvice.on(aws));
     }
     if (failure instanceof SdkException aws) {
       return new Problem(Kind.AWS, AwsAdvice.on(aws));

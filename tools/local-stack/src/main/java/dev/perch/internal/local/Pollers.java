@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
-import dev.perch.internal.aws.Platform;
+import dev.perch.internal.ports.Machine;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -127,7 +127,7 @@ public final class Pollers implements AutoCloseable {
     }
     scaler.shutdown();
     while (threads.stream().anyMatch(Thread::isAlive)) {
-      Platform.sleepFor(Duration.ofMillis(20));
+      Machine.REAL.pause(Duration.ofMillis(20));
     }
   }
 }

@@ -2,10 +2,10 @@ package dev.perch.internal.local;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.aws.Aws;
-import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.destination.Destination;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.signature.SigningSecret;
+import dev.perch.internal.ports.Machine;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -129,7 +129,7 @@ final class Provisioner {
     // The SDK's waiter would sleep for 20 s between looks.
     while (dynamoDb.describeTable(describe -> describe.tableName(name)).table().tableStatus()
         != TableStatus.ACTIVE) {
-      Platform.sleepFor(Duration.ofMillis(5));
+      Machine.REAL.pause(Duration.ofMillis(5));
     }
   }
 

@@ -13,7 +13,7 @@ public final class Refill {
   private Refill() {}
 
   public static void queueOf(Platform platform) {
-    Inbox inbox = platform.inbox(platform.aws().dynamoDb());
+    Inbox inbox = platform.inbox();
     WakeQueue queue = platform.queue();
     Status.OPEN.stream().flatMap(inbox::all).toList().parallelStream()
         .forEach(

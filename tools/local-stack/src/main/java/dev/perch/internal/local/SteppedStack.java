@@ -6,11 +6,11 @@ import com.amazonaws.services.lambda.runtime.RequestHandler;
 import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import dev.perch.api.Handler;
-import dev.perch.internal.aws.Aws;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.reconciler.ScheduledTask;
 import dev.perch.receiver.ReceiverFunction;
 import dev.perch.reconciler.ReconcilerFunction;
@@ -25,7 +25,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /**
  * Runs a local stack's three functions in this JVM, on a clock that the caller moves, so that days
@@ -68,12 +67,14 @@ public final class SteppedStack {
     stack.serveReceiver(new ReceiverFunction(platforms.apply(LocalStack.RECEIVER)));
 
     reconciler = new ReconcilerFunction(ofReconciler);
-    Aws plain = stack.endpoints().aws();
-    source = new EventSource(plain.sqs(), stack.settings().text("QueueUrl"), stack.batchSize());
+    Platform plain = ofReconciler.with(stack.endpoints().aws());
+    source =
+        new EventSource(
+            plain.services().queue(stack.settings().text("QueueUrl")), stack.batchSize());
     workerContext = stack.contextOf(LocalStack.WORKER);
     advance = ofReconciler.sleep();
     clock = ofReconciler.clock();
-    inbox = ofReconciler.inbox(plain.dynamoDb());
+    inbox = plain.inbox();
   }
 
   /** One invocation of the worker. */
@@ -113,7 +114,7 @@ public final class SteppedStack {
   public void trySweep() {
     try {
       sweep();
-    } catch (SdkException theNextSweepMayPass) {
+    } catch (ServiceException theNextSweepMayPass) {
       // Lambda does not retry it either.
     }
   }

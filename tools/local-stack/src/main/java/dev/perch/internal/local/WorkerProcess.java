@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.perch.api.Handler;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.core.Times;
+import dev.perch.internal.ports.Machine;
 import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -107,7 +108,7 @@ public final class WorkerProcess implements AutoCloseable {
       while (child.isAlive()) {
         input.write(stack.isWorkerEnabled() ? 1 : 0);
         input.flush();
-        Platform.sleepFor(Duration.ofMillis(20));
+        Machine.REAL.pause(Duration.ofMillis(20));
       }
     } catch (IOException childHasGone) {
       // Its successor gets a relay of its own.
@@ -132,7 +133,8 @@ public final class WorkerProcess implements AutoCloseable {
         new WorkerFunction(platform, handlers, () -> Runtime.getRuntime().halt(1));
     EventSource source =
         new EventSource(
-            platform.aws().sqs(), platform.settings().text("QueueUrl"), Integer.parseInt(args[0]));
+            platform.services().queue(platform.settings().text("QueueUrl")),
+            Integer.parseInt(args[0]));
     // Far shorter than the template's, so that a killed worker's leases run out within seconds.
     LocalContext context =
         new LocalContext(
@@ -144,7 +146,7 @@ public final class WorkerProcess implements AutoCloseable {
     Runnable untilEnabled =
         () -> {
           while (!enabled.get()) {
-            Platform.sleepFor(Duration.ofMillis(20));
+            Machine.REAL.pause(Duration.ofMillis(20));
           }
         };
     Pollers pollers =

@@ -7,6 +7,7 @@ import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.HandlerStates;
 import dev.perch.internal.aws.ledger.Roster;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.ports.Turns;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -19,11 +20,13 @@ public final class DeployedHandlers {
   private static final int MOST_WOKEN = 1000;
 
   private final Deployment deployment;
+  private final Turns turns;
   private volatile Optional<Roster> roster;
   private boolean asked;
 
   public DeployedHandlers(Deployment deployment) {
     this.deployment = deployment;
+    turns = new Turns(deployment.platform().machine());
     roster = Roster.read(deployment.ledgerTable());
   }
 
@@ -103,15 +106,18 @@ public final class DeployedHandlers {
   }
 
   /** The roster is out of date if the worker has had no event since it was last deployed. */
-  private synchronized void askWorker() {
-    if (!asked) {
-      asked = true;
-      Optional<Roster> before = roster;
-      deployment.queue().wake(Roster.WAKE_UP);
-      for (int i = 0; i < POLLS && roster.equals(before); i++) {
-        deployment.platform().sleep().accept(POLL);
-        roster = Roster.read(deployment.ledgerTable());
-      }
-    }
+  private void askWorker() {
+    turns.run(
+        () -> {
+          if (!asked) {
+            asked = true;
+            Optional<Roster> before = roster;
+            deployment.queue().wake(Roster.WAKE_UP);
+            for (int i = 0; i < POLLS && roster.equals(before); i++) {
+              deployment.platform().sleep().accept(POLL);
+              roster = Roster.read(deployment.ledgerTable());
+            }
+          }
+        });
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.perch.internal.aws.Aws;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.ProviderSettings;
-import dev.perch.internal.aws.Secret;
 import dev.perch.internal.aws.Settings;
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.aws.inbox.Inbox;
@@ -24,6 +23,7 @@ import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.people.ConsentChecks;
 import dev.perch.internal.people.Intake;
 import dev.perch.internal.people.People;
+import dev.perch.internal.ports.Secret;
 import dev.perch.internal.reader.MessageLookup;
 import dev.perch.internal.reader.Views;
 import dev.perch.internal.reconciler.DriftLog;
@@ -39,7 +39,6 @@ import java.util.Optional;
 import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
 import software.amazon.awssdk.services.cloudformation.model.CloudFormationException;
 import software.amazon.awssdk.services.cloudformation.model.Stack;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** A stack as an operator reaches it: with their own credentials, through its outputs. */
 public record Deployment(
@@ -52,15 +51,14 @@ public record Deployment(
     Intake intake) {
 
   public static Deployment of(Platform platform) {
-    DynamoDbClient dynamoDb = platform.aws().dynamoDb();
     return new Deployment(
         platform,
-        platform.inbox(dynamoDb),
-        platform.ledger(dynamoDb),
-        platform.ledgerTable(dynamoDb),
+        platform.inbox(),
+        platform.ledger(),
+        platform.ledgerTable(),
         platform.queue(),
-        People.of(platform, platform.ledgerTable(dynamoDb)),
-        Intake.of(platform, dynamoDb));
+        People.of(platform, platform.ledgerTable()),
+        Intake.of(platform));
   }
 
   /** Reads a stack's parameters and outputs from CloudFormation. */
@@ -158,11 +156,11 @@ public record Deployment(
   }
 
   Webhooks webhooks(BirdAccount account) {
-    return new Webhooks(new BirdHttp(account, pace()));
+    return new Webhooks(new BirdHttp(platform.services().http(), account, pace()));
   }
 
   Webhooks webhooks(BirdAccount account, Duration timeout) {
-    return new Webhooks(new BirdHttp(account, pace(), timeout));
+    return new Webhooks(new BirdHttp(platform.services().http(), account, pace(), timeout));
   }
 
   private Pace pace() {

@@ -2,7 +2,6 @@ package dev.perch.internal.operations;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.event.Ids;
@@ -56,15 +55,18 @@ public record DriftView(
                 newest.pollFirstEntry();
               }
             });
-    return SideBySide.map(
-        newest.descendingMap().values(),
-        drift ->
-            new DriftView(
-                Ids.bare(drift.messageId()),
-                Ids.providerOf(drift.messageId()),
-                drift.foundAt(),
-                drift.differences(),
-                outcome(deployment, drift)));
+    return deployment
+        .platform()
+        .machine()
+        .map(
+            newest.descendingMap().values(),
+            drift ->
+                new DriftView(
+                    Ids.bare(drift.messageId()),
+                    Ids.providerOf(drift.messageId()),
+                    drift.foundAt(),
+                    drift.differences(),
+                    outcome(deployment, drift)));
   }
 
   public Cursor place() {

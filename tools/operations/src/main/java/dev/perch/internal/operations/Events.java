@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.event.CostSnapshot;
 import dev.perch.internal.core.event.Payload;
@@ -102,7 +101,7 @@ public final class Events {
             .findAll(newest.stream().map(Cursor::id).toList())
             .sorted(comparing((Row row) -> Cursor.of(row.receivedAt(), row.id())).reversed())
             .toList();
-    return SideBySide.map(rows, row -> view(row, false));
+    return deployment.platform().machine().map(rows, row -> view(row, false));
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.perch.internal.core.consent.ConsentList;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.people.ConsentChecks;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.reader.Views;
 import dev.perch.internal.reconciler.DriftLog;
 import dev.perch.internal.reconciler.EndpointHealth;
@@ -226,7 +227,7 @@ public record Health(
               .map(found -> EndpointHealth.problems(found, deployment.settings()))
               .orElse(List.of(EndpointHealth.NOT_FOUND)));
       return endpoint.map(Webhooks.Endpoint::status).orElse("missing");
-    } catch (BirdException | SdkException | IllegalArgumentException e) {
+    } catch (BirdException | ServiceException | SdkException | IllegalArgumentException e) {
       attention.add("The endpoint could not be checked. " + e.getMessage());
       return "unknown";
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.aws.ledger.LedgerReader;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.event.Channel;
@@ -23,6 +22,8 @@ import dev.perch.internal.people.People;
 import dev.perch.internal.people.PeopleRestorer;
 import dev.perch.internal.people.Person;
 import dev.perch.internal.people.Traces;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.ServiceException;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,7 +43,6 @@ import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /**
  * All that the stack holds about one person, which is what an export gives and an erasure removes.
@@ -95,7 +95,7 @@ final class Holdings {
     Set<String> damaged = ConcurrentHashMap.newKeySet();
     BiConsumer<String, RuntimeException> failed =
         (id, failure) -> {
-          if (failure instanceof SdkException) {
+          if (failure instanceof ServiceException) {
             throw failure;
           }
           damaged.add(id);

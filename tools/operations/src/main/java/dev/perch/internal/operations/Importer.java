@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Imported;
@@ -163,12 +162,16 @@ public final class Importer {
 
   /** A message's events go one after another, since they share a head. */
   private void take(List<Row> batch) {
-    SideBySide.forEach(
-        batch.stream()
-            .collect(
-                groupingBy(row -> Events.subjectOf(row).map(Subject::messageId).orElse(row.id())))
-            .values(),
-        rows -> rows.forEach(row -> count(take(row))));
+    deployment
+        .platform()
+        .machine()
+        .forEach(
+            batch.stream()
+                .collect(
+                    groupingBy(
+                        row -> Events.subjectOf(row).map(Subject::messageId).orElse(row.id())))
+                .values(),
+            rows -> rows.forEach(row -> count(take(row))));
     batch.clear();
   }
 

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.Ledger;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.bird.Bird;
 import dev.perch.internal.core.consent.ConsentRecord;
@@ -27,6 +26,7 @@ import dev.perch.internal.operations.Restoration.Count;
 import dev.perch.internal.people.Parties;
 import dev.perch.internal.people.PeopleRestorer;
 import dev.perch.internal.people.Person;
+import dev.perch.internal.ports.Item;
 import dev.perch.internal.reader.Views;
 import dev.perch.internal.worker.Counter;
 import java.time.Duration;

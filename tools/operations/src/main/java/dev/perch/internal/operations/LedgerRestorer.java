@@ -3,13 +3,13 @@ package dev.perch.internal.operations;
 import static java.util.Objects.requireNonNull;
 
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.SubjectState;
 import dev.perch.internal.people.PeopleRestorer;
 import dev.perch.internal.people.Person;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -34,8 +34,8 @@ record LedgerRestorer(Restoration restoration) {
         item -> {
           String kind = LedgerKeys.kindOf(item).orElse("");
           boolean expired =
-              item.flag(Table.EXPIRES_AT)
-                  && item.number(Table.EXPIRES_AT) < deployment.now().getEpochSecond();
+              item.flag(Item.EXPIRES_AT)
+                  && item.number(Item.EXPIRES_AT) < deployment.now().getEpochSecond();
           if (!expired
               && !LEFT_BEHIND.contains(kind)
               && (kind.equals(PeopleRestorer.KIND)

@@ -1,6 +1,5 @@
 package dev.perch.internal.operations;
 
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.ProviderEvent;
@@ -8,9 +7,10 @@ import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.people.Mention;
 import dev.perch.internal.people.Parties;
 import dev.perch.internal.people.Person;
+import dev.perch.internal.ports.Item;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -76,15 +76,14 @@ record Naming(
         && row.event().flatMap(ProviderEvent::channel).isEmpty();
   }
 
-  private static Stream<String> textsIn(Item item) {
-    return item.names().stream()
-        .flatMap(
-            name ->
-                Stream.concat(
-                    Stream.concat(Stream.of(name, item.textOrNull(name)), item.texts(name).stream())
-                        .filter(Objects::nonNull),
-                    Stream.concat(item.child(name).stream(), item.children(name))
-                        .flatMap(Naming::textsIn)));
+  private static Stream<String> textsIn(Object value) {
+    if (value instanceof Item item) {
+      return Stream.concat(item.names().stream(), textsIn(item.attributes().values()));
+    }
+    if (value instanceof Collection<?> values) {
+      return values.stream().flatMap(Naming::textsIn);
+    }
+    return value instanceof String text ? Stream.of(text) : Stream.empty();
   }
 
   /** Set apart so that two numbers do not read as one. */

@@ -1,12 +1,12 @@
 package dev.perch.internal.operations;
 
-import dev.perch.internal.aws.Secret;
 import dev.perch.internal.aws.ledger.ProviderNotes;
 import dev.perch.internal.core.event.Mode;
 import dev.perch.internal.core.preset.Stripe;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.provider.StandIn;
 import dev.perch.internal.core.signature.SigningSecret;
+import dev.perch.internal.ports.Secret;
 import dev.perch.internal.reconciler.ApiVersions;
 import dev.perch.internal.stripe.StripeAccount;
 import dev.perch.internal.stripe.StripeEndpoints;
@@ -132,7 +132,8 @@ public final class ProviderConnection {
   }
 
   StripeHttp http(StripeAccount account, Duration timeout) {
-    return new StripeHttp(account, deployment.platform().sleep(), timeout);
+    return new StripeHttp(
+        deployment.platform().services().http(), account, deployment.platform().sleep(), timeout);
   }
 
   private Connected connect(StripeAccount account, boolean needsSecret) {

@@ -1,6 +1,5 @@
 package dev.perch.internal.operations;
 
-import dev.perch.internal.aws.Platform;
 import dev.perch.internal.bird.BirdAccount;
 import dev.perch.internal.bird.Webhooks;
 import dev.perch.internal.core.event.Ids;
@@ -199,7 +198,7 @@ public record Reconciliation(
         return true;
       }
       say.accept("Waiting for the worker to count what was recovered");
-      Platform.sleepFor(POLL);
+      deployment.platform().machine().pause(POLL);
     }
     return false;
   }

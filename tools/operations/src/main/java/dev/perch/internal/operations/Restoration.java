@@ -2,12 +2,13 @@ package dev.perch.internal.operations;
 
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.LedgerKeys;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.people.People;
 import dev.perch.internal.people.PeopleRestorer;
 import dev.perch.internal.people.PersonKeys;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.reader.Views;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,10 +23,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
-import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
-import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
 
 /** What {@code restore} or {@code rebuild} did; in a dry run, what it would do. */
 public final class Restoration {
@@ -73,13 +70,12 @@ public final class Restoration {
    * inbox. Each step can be repeated.
    */
   public Result run(@Nullable String inboxCopy, @Nullable String ledgerCopy) {
-    DynamoDbClient dynamoDb = deployment.platform().aws().dynamoDb();
     Optional<Table> inbox =
         Optional.ofNullable(inboxCopy)
-            .map(name -> copy(dynamoDb, name, "inbox", new Item().text("id", "none")));
+            .map(name -> copy(name, "inbox", new Item().text("id", "none")));
     Optional<Table> ledger =
         Optional.ofNullable(ledgerCopy)
-            .map(name -> copy(dynamoDb, name, "ledger", LedgerKeys.own("none", "none")));
+            .map(name -> copy(name, "ledger", LedgerKeys.own("none", "none")));
     ledger
         .flatMap(
             copy ->
@@ -160,7 +156,8 @@ public final class Restoration {
 
   /** Notes what is one item's fault, and throws what would befall every item. */
   private void failed(String thing, RuntimeException e) {
-    if ((e instanceof SdkException && !isInvalid(e)) || e instanceof PersonKeys.WrongKeyException) {
+    if ((e instanceof ServiceException failure && failure.kind() != ServiceException.Kind.INVALID)
+        || e instanceof PersonKeys.WrongKeyException) {
       throw e;
     }
     problem(
@@ -172,14 +169,8 @@ public final class Restoration {
                 + "). Delete the damaged item, and run this again.");
   }
 
-  /** DynamoDB's answer to a key or an item that a table cannot have. */
-  private static boolean isInvalid(RuntimeException e) {
-    return e instanceof DynamoDbException refusal
-        && "ValidationException".equals(refusal.awsErrorDetails().errorCode());
-  }
-
-  private Table copy(DynamoDbClient dynamoDb, String name, String kind, Item anyKey) {
-    Table table = new Table(dynamoDb, name.strip());
+  private Table copy(String name, String kind, Item anyKey) {
+    Table table = deployment.platform().table(name.strip());
     if (Stream.of("InboxTable", "LedgerTable")
         .map(deployment.settings()::text)
         .anyMatch(table.name()::equals)) {
@@ -188,16 +179,19 @@ public final class Restoration {
     }
     try {
       var unused = table.get(anyKey);
-    } catch (ResourceNotFoundException e) {
-      throw new Refusal(
-          "There is no table "
-              + table.name()
-              + " in this account and region, or it is still being restored.",
-          e);
-    } catch (DynamoDbException e) {
-      throw isInvalid(e)
-          ? new Refusal(table.name() + " is not a copy of the " + kind + ": its key is another.", e)
-          : e;
+    } catch (ServiceException e) {
+      throw switch (e.kind()) {
+        case MISSING ->
+            new Refusal(
+                "There is no table "
+                    + table.name()
+                    + " in this account and region, or it is still being restored.",
+                e);
+        case INVALID ->
+            new Refusal(
+                table.name() + " is not a copy of the " + kind + ": its key is another.", e);
+        default -> e;
+      };
     }
     return table;
   }

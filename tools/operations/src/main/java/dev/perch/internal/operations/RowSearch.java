@@ -3,7 +3,6 @@ package dev.perch.internal.operations;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.perch.internal.aws.SideBySide;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.aws.ledger.Roster;
 import dev.perch.internal.core.Times;
@@ -53,11 +52,14 @@ public record RowSearch(Deployment deployment, Consumer<String> say) {
     Inbox inbox = deployment.inbox();
     Set<String> unfinished = ConcurrentHashMap.newKeySet();
     // These first, or a row that finished in between would be in neither.
-    SideBySide.forEach(
-        Stream.of(Status.values())
-            .filter(status -> status != Status.DONE && filter.allows(status))
-            .toList(),
-        status -> inbox.all(status).map(Inbox.Listed::id).forEach(unfinished::add));
+    deployment
+        .platform()
+        .machine()
+        .forEach(
+            Stream.of(Status.values())
+                .filter(status -> status != Status.DONE && filter.allows(status))
+                .toList(),
+            status -> inbox.all(status).map(Inbox.Listed::id).forEach(unfinished::add));
     inbox.findAll(List.copyOf(unfinished)).forEach(matching);
     if (filter.allows(Status.DONE)) {
       forEachDone(filter, requireNonNull(filter.since()), unfinished, matching);

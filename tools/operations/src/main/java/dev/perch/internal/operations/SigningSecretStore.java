@@ -2,14 +2,14 @@ package dev.perch.internal.operations;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.perch.internal.aws.Secret;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.signature.SigningSecret;
+import dev.perch.internal.ports.Secret;
+import dev.perch.internal.ports.ServiceException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /** Stores a provider's newest signing secret, and keeps the older ones for a day. */
 record SigningSecretStore(Deployment deployment, Provider provider) {
@@ -21,7 +21,7 @@ record SigningSecretStore(Deployment deployment, Provider provider) {
     try {
       Secret secret = deployment.signingSecret(provider);
       secret.write(secret.read());
-    } catch (SdkException e) {
+    } catch (ServiceException e) {
       throw new Refusal(
           "The signing secret cannot be saved, so none was asked for: " + e.getMessage(), e);
     }
@@ -40,7 +40,7 @@ record SigningSecretStore(Deployment deployment, Provider provider) {
               Stream.concat(Stream.of(newest), older)
                   .map(SigningSecret::reveal)
                   .collect(joining("\n")));
-    } catch (SdkException e) {
+    } catch (ServiceException e) {
       throw new Refusal(
           "The new secret could not be saved. Run perch rotate-secret today to get another: "
               + e.getMessage(),

@@ -6,7 +6,6 @@ import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.reader.Views;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
@@ -31,7 +30,7 @@ public record WorkerProbe(Deployment deployment, Consumer<String> say) {
     if (new WorkerSwitch(deployment).isPaused()) {
       return Optional.of(PAUSED);
     }
-    String id = Probe.id(UUID.randomUUID().toString());
+    String id = Probe.id(Long.toHexString(deployment.platform().machine().dice().nextLong()));
     deployment.inbox().add(Probe.row(Bird.USUAL, id, deployment.now()));
     try {
       deployment.queue().wake(id);

@@ -2,12 +2,12 @@ package dev.perch.internal.storm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.perch.internal.audit.Diary;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.simulator.SimulatedClock;
-import dev.perch.internal.storm.audit.Diary;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;

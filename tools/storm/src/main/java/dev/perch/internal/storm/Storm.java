@@ -1,6 +1,10 @@
 package dev.perch.internal.storm;
 
 import dev.perch.api.client.PerchClient;
+import dev.perch.internal.audit.Audit;
+import dev.perch.internal.audit.ConsentAudit;
+import dev.perch.internal.audit.Diary;
+import dev.perch.internal.audit.Finding;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.ProviderSettings;
 import dev.perch.internal.bird.BirdAccount;
@@ -10,14 +14,12 @@ import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.local.LocalServers;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.local.SteppedStack;
+import dev.perch.internal.ports.Machine;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
 import dev.perch.internal.simulator.SimulatedClock;
 import dev.perch.internal.simulator.StripeSimulator;
-import dev.perch.internal.storm.audit.Audit;
-import dev.perch.internal.storm.audit.ConsentAudit;
-import dev.perch.internal.storm.audit.Diary;
-import dev.perch.internal.storm.audit.Finding;
 import dev.perch.internal.stripe.StripeAccount;
 import java.io.IOException;
 import java.net.URI;
@@ -34,7 +36,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /**
@@ -256,7 +257,7 @@ public final class Storm implements AutoCloseable {
         CompletableFuture.runAsync(disaster::restore, work -> new Thread(work).start());
     while (!restoring.isDone()) {
       functions.drain(WORKERS);
-      Platform.sleepFor(Duration.ofMillis(50));
+      Machine.REAL.pause(Duration.ofMillis(50));
     }
     restoring.join();
     Diary.Moment restored = diary.now();
@@ -358,7 +359,7 @@ public final class Storm implements AutoCloseable {
     for (int round = 0; round < 2; round++) {
       try {
         functions.check();
-      } catch (SdkException injected) {
+      } catch (ServiceException injected) {
         // The next run resumes from the cursors.
       }
       mend();

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.perch.api.Event;
 import dev.perch.api.Handler;
-import dev.perch.internal.storm.audit.Diary;
-import dev.perch.internal.storm.audit.Lifecycles;
+import dev.perch.internal.audit.Diary;
+import dev.perch.internal.audit.Lifecycles;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.perch.internal.worker.forward;
 
 import dev.perch.api.Event;
 import dev.perch.api.Handler;
+import dev.perch.internal.ports.Machine;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 
@@ -18,7 +18,7 @@ record Forwarder(
     Predicate<String> ownTypes,
     Optional<Duration> timeout,
     Sender sender,
-    ExecutorService threads)
+    Machine machine)
     implements Handler {
 
   @Override
@@ -39,7 +39,7 @@ record Forwarder(
   public void handle(Event event) throws Exception {
 
     Future<?> sending =
-        threads.submit(
+        machine.start(
             () -> {
               sender.send(event);
               return null;

@@ -2,6 +2,7 @@ package dev.perch.internal.worker.forward;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.perch.internal.ports.Machine;
 import java.io.IOException;
 import java.net.ProxySelector;
 import java.net.SocketException;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
@@ -46,7 +46,7 @@ final class HttpEndpoint {
 
   private final URI url;
   private final Optional<String> basicAuthorization;
-  private final Executor threads;
+
   private final PoolingHttpClientConnectionManager pool =
       PoolingHttpClientConnectionManagerBuilder.create()
           .setConnectionFactory(Framing.connections())
@@ -67,9 +67,9 @@ final class HttpEndpoint {
           .disableCookieManagement()
           .build();
 
-  HttpEndpoint(URI url, Executor threads) {
+  HttpEndpoint(URI url) {
     this.url = URI.create(url.toString().replaceFirst("^([^/]+//)[^/?#]*@", "$1"));
-    this.threads = threads;
+
     basicAuthorization = Optional.ofNullable(url.getRawUserInfo()).map(HttpEndpoint::basic);
   }
 
@@ -88,7 +88,7 @@ final class HttpEndpoint {
     request.setEntity(new ByteArrayEntity(body, JSON));
     CompletableFuture<Answer> answer = new CompletableFuture<>();
     // A thread that reads a socket cannot be interrupted, so another one does the reading.
-    var exchange = CompletableFuture.runAsync(() -> exchange(request, answer), threads);
+    var exchange = CompletableFuture.runAsync(() -> exchange(request, answer), Machine.REAL::run);
     try {
       Answer head = answer.get();
       // The body is read meanwhile, only so that the connection can be used again.

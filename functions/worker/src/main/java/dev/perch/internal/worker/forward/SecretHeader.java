@@ -1,14 +1,14 @@
 package dev.perch.internal.worker.forward;
 
 import dev.perch.internal.aws.Platform;
-import dev.perch.internal.aws.Secret;
 import dev.perch.internal.aws.Telemetry;
 import dev.perch.internal.aws.destination.Destination.Header;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.ports.Secret;
+import dev.perch.internal.ports.ServiceException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /** A header's value, read from its secret on first use and again each minute. */
 final class SecretHeader {
@@ -38,7 +38,7 @@ final class SecretHeader {
     if (!now.isBefore(readAt.plus(CACHED_FOR))) {
       try {
         cached = valueIn(secret.read());
-      } catch (SdkException e) {
+      } catch (ServiceException e) {
         if (cached.isEmpty()) {
           throw e;
         }

@@ -2,7 +2,6 @@ package dev.perch.internal.aws.inbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.inbox.Attempts;
 import dev.perch.internal.core.inbox.Attempts.Ending;
@@ -10,6 +9,7 @@ import dev.perch.internal.core.inbox.Attempts.State;
 import dev.perch.internal.core.inbox.PerHandler;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.ports.Item;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.perch.internal.aws.inbox;
 
-import dev.perch.internal.aws.table.Item;
+import dev.perch.internal.ports.Item;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +12,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import software.amazon.awssdk.core.SdkBytes;
 
 /**
  * How a row keeps its body: as binary, so that bytes that are not UTF-8 stay as they came, and
@@ -34,15 +34,14 @@ final class BodyFormat {
   }
 
   static void write(byte[] body, Item item) {
-    item.bytes(isCompressed(body) ? GZIPPED : PLAIN, SdkBytes.fromByteArrayUnsafe(stored(body)));
+    item.bytes(isCompressed(body) ? GZIPPED : PLAIN, stored(body));
   }
 
   /** Empty once erased. */
   static Optional<Supplier<byte[]>> read(Item item) {
-    SdkBytes gzipped = item.bytesOrNull(GZIPPED);
-    return gzipped != null
-        ? Optional.of(() -> expanded(gzipped))
-        : Optional.ofNullable(item.bytesOrNull(PLAIN)).map(plain -> plain::asByteArrayUnsafe);
+    return item.bytes(GZIPPED)
+        .<Supplier<byte[]>>map(gzipped -> () -> expanded(gzipped))
+        .or(() -> item.bytes(PLAIN).map(plain -> () -> plain));
   }
 
   private static byte[] stored(byte[] body) {
@@ -58,8 +57,8 @@ final class BodyFormat {
     return gzipped.toByteArray();
   }
 
-  private static byte[] expanded(SdkBytes gzipped) {
-    try (InputStream in = new GZIPInputStream(gzipped.asInputStream())) {
+  private static byte[] expanded(byte[] gzipped) {
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(gzipped))) {
       return in.readAllBytes();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

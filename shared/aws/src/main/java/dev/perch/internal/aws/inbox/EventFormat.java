@@ -3,7 +3,6 @@ package dev.perch.internal.aws.inbox;
 import dev.perch.internal.aws.ledger.ChangeableFormat;
 import dev.perch.internal.aws.ledger.MoneyFormat;
 import dev.perch.internal.aws.ledger.RankFormat;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Changeable;
 import dev.perch.internal.core.event.Charge;
 import dev.perch.internal.core.event.Delivery;
@@ -13,6 +12,7 @@ import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Snapshot;
 import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.ports.Item;
 import java.time.Instant;
 import java.util.Optional;
 

@@ -6,9 +6,6 @@ import static dev.perch.internal.aws.inbox.RowFormat.LANE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
 
-import dev.perch.internal.aws.SideBySide;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.event.Ids;
@@ -18,6 +15,11 @@ import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.provider.Providers;
 import dev.perch.internal.core.state.Head;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Query;
+import dev.perch.internal.ports.ServiceException;
+import dev.perch.internal.ports.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,7 +29,6 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /** Every authentic delivery, under its provider's id for it. A row is also its own outbox. */
 public final class Inbox {
@@ -73,7 +74,7 @@ public final class Inbox {
           .get(new Item().text(ID, row.id()))
           .filter(stored -> format.differs(stored, provider, row))
           .isPresent();
-    } catch (SdkException e) {
+    } catch (ServiceException e) {
       throw e;
     } catch (RuntimeException damaged) {
       // Then this may be the only good copy.
@@ -125,8 +126,8 @@ public final class Inbox {
   }
 
   private Stream<Item> stored(List<String> ids) {
-    return IntStream.iterate(0, from -> from < ids.size(), from -> from + Table.MOST_KEYS)
-        .mapToObj(from -> ids.subList(from, Math.min(from + Table.MOST_KEYS, ids.size())))
+    return IntStream.iterate(0, from -> from < ids.size(), from -> from + Store.MOST_KEYS)
+        .mapToObj(from -> ids.subList(from, Math.min(from + Store.MOST_KEYS, ids.size())))
         .map(some -> some.stream().map(id -> new Item().text(ID, id)).toList())
         .flatMap(keys -> table.getAllAsStored(keys).stream());
   }
@@ -179,7 +180,9 @@ public final class Inbox {
 
   /** The rows of these statuses that were due by a time, oldest first. */
   public List<Listed> oldest(List<Status> statuses, Instant dueBy, int limit) {
-    return SideBySide.map(
+    return table
+        .machine()
+        .map(
             statuses.stream().flatMap(Inbox::lanes).toList(),
             lane -> list(lane, Instant.EPOCH, dueBy, limit).limit(limit).toList())
         .stream()
@@ -203,7 +206,9 @@ public final class Inbox {
 
   /** The rows of these statuses that are due from one time to another, in no order. */
   public List<Listed> due(List<Status> statuses, Instant from, Instant to) {
-    return SideBySide.map(
+    return table
+        .machine()
+        .map(
             statuses.stream().flatMap(Inbox::lanes).toList(),
             lane -> list(lane, from, to, LARGEST_PAGE).toList())
         .stream()
@@ -216,16 +221,19 @@ public final class Inbox {
    * does not lead to.
    */
   public void forEachListedDone(Instant endedFrom, Consumer<String> visitor) {
-    SideBySide.forEach(
-        lanes(Status.DONE).toList(),
-        lane ->
-            table
-                .query(
-                    new Expression()
-                        .whereEqual(new Item().text(LANE, lane))
-                        .whereAtLeast(DUE_AT, endedFrom.toEpochMilli()),
-                    query -> query.indexName(INDEX))
-                .forEach(item -> visitor.accept(item.text(ID))));
+    table
+        .machine()
+        .forEach(
+            lanes(Status.DONE).toList(),
+            lane ->
+                table
+                    .query(
+                        Query.of(
+                                new Expression()
+                                    .whereEqual(new Item().text(LANE, lane))
+                                    .whereAtLeast(DUE_AT, endedFrom.toEpochMilli()))
+                            .in(INDEX))
+                    .forEach(item -> visitor.accept(item.text(ID))));
   }
 
   /** How many rows have a status other than {@code DONE}, counting no further than a limit. */
@@ -268,7 +276,7 @@ public final class Inbox {
             .whereEqual(new Item().text(LANE, lane))
             .whereBetween(DUE_AT, from.toEpochMilli(), dueBy.toEpochMilli());
     return table
-        .query(keys, query -> query.indexName(INDEX).limit(Math.min(pageSize, LARGEST_PAGE)))
+        .query(Query.of(keys).in(INDEX).inPagesOf(Math.min(pageSize, LARGEST_PAGE)))
         .map(item -> new Listed(item.text(ID), item.time(DUE_AT)));
   }
 }

@@ -3,8 +3,6 @@ package dev.perch.internal.aws.inbox;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.perch.internal.aws.ledger.RankFormat;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.deadline.Overdue;
@@ -23,6 +21,8 @@ import dev.perch.internal.core.provider.Pointer;
 import dev.perch.internal.core.provider.Provider;
 import dev.perch.internal.core.provider.Providers;
 import dev.perch.internal.core.provider.SpareHeaders;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package dev.perch.internal.aws.ledger;
 
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
@@ -56,9 +56,7 @@ final class BusyReferences {
   /** By a query, since an application's role may allow nothing else. */
   static boolean hasShards(Table table, String reference) {
     return table
-        .query(
-            new Expression().whereEqual(partition(Keys.bounded(reference))),
-            query -> query.consistentRead(true))
+        .query(new Expression().whereEqual(partition(Keys.bounded(reference))))
         .findAny()
         .isPresent();
   }

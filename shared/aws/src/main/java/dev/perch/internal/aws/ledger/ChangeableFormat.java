@@ -2,11 +2,11 @@ package dev.perch.internal.aws.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Changeable;
 import dev.perch.internal.core.event.Changeable.Claim;
 import dev.perch.internal.core.event.Latest;
 import dev.perch.internal.core.event.Rank;
+import dev.perch.internal.ports.Item;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,11 +2,11 @@ package dev.perch.internal.aws.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.consent.ConsentList;
 import dev.perch.internal.core.consent.ConsentRecord;
 import dev.perch.internal.core.consent.Statement;
+import dev.perch.internal.ports.Item;
 import java.util.HexFormat;
 
 /**

@@ -1,14 +1,15 @@
 package dev.perch.internal.aws.ledger;
 
-import dev.perch.internal.aws.SideBySide;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.provider.Providers;
 import dev.perch.internal.core.state.Head;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Query;
+import dev.perch.internal.ports.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -36,33 +37,35 @@ public record DayIndex(Table table, Providers providers) {
 
   /** The same for about so many of each day's newest. */
   public void forEachHead(Instant from, Instant to, long most, Consumer<Head> visitor) {
-    SideBySide.forEach(
-        shards(Ids.BIRD, from, to),
-        shard -> {
-          List<Subject> batch = new ArrayList<>();
-          Runnable flush =
-              () -> {
-                heads(batch).stream()
-                    .filter(
-                        head ->
-                            head.listedAt()
-                                .filter(at -> !at.isBefore(from) && at.isBefore(to))
-                                .isPresent())
-                    .forEach(visitor);
-                batch.clear();
-              };
-          long share = most / HeadFormat.DAY_SHARDS;
-          between(shard, from, to, share)
-              .limit(share)
-              .forEach(
-                  key -> {
-                    batch.add(LedgerKeys.subject(key));
-                    if (batch.size() == Table.MOST_KEYS) {
-                      flush.run();
-                    }
-                  });
-          flush.run();
-        });
+    table
+        .machine()
+        .forEach(
+            shards(Ids.BIRD, from, to),
+            shard -> {
+              List<Subject> batch = new ArrayList<>();
+              Runnable flush =
+                  () -> {
+                    heads(batch).stream()
+                        .filter(
+                            head ->
+                                head.listedAt()
+                                    .filter(at -> !at.isBefore(from) && at.isBefore(to))
+                                    .isPresent())
+                        .forEach(visitor);
+                    batch.clear();
+                  };
+              long share = most / HeadFormat.DAY_SHARDS;
+              between(shard, from, to, share)
+                  .limit(share)
+                  .forEach(
+                      key -> {
+                        batch.add(LedgerKeys.subject(key));
+                        if (batch.size() == Store.MOST_KEYS) {
+                          flush.run();
+                        }
+                      });
+              flush.run();
+            });
   }
 
   public boolean hasAny(LocalDate day) {
@@ -85,13 +88,15 @@ public record DayIndex(Table table, Providers providers) {
    */
   public void forEachMessageId(
       String provider, Instant from, Instant to, Consumer<String> visitor) {
-    SideBySide.forEach(
-        shards(provider, from, to),
-        shard ->
-            between(shard, from, to, Long.MAX_VALUE)
-                .map(LedgerKeys::messageId)
-                .distinct()
-                .forEach(visitor));
+    table
+        .machine()
+        .forEach(
+            shards(provider, from, to),
+            shard ->
+                between(shard, from, to, Long.MAX_VALUE)
+                    .map(LedgerKeys::messageId)
+                    .distinct()
+                    .forEach(visitor));
     days(from, to)
         .forEach(
             day ->
@@ -140,13 +145,12 @@ public record DayIndex(Table table, Providers providers) {
   /** Newest first. */
   private Stream<Item> between(String key, Instant from, Instant to, long pageSize) {
     return table.query(
-        new Expression()
-            .whereEqual(new Item().text(LedgerKeys.DAY, key))
-            .whereBetween(LedgerKeys.MINUTE, minuteOf(from), minuteOf(to.minusNanos(1))),
-        query ->
-            query
-                .indexName("by-" + LedgerKeys.DAY)
-                .scanIndexForward(false)
-                .limit((int) Math.min(pageSize, 10 * Table.MOST_KEYS)));
+        Query.of(
+                new Expression()
+                    .whereEqual(new Item().text(LedgerKeys.DAY, key))
+                    .whereBetween(LedgerKeys.MINUTE, minuteOf(from), minuteOf(to.minusNanos(1))))
+            .in("by-" + LedgerKeys.DAY)
+            .backwards()
+            .inPagesOf((int) Math.min(pageSize, 10 * Store.MOST_KEYS)));
   }
 }

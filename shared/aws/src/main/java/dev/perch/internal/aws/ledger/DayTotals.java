@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.report.Totals;
 import dev.perch.internal.core.state.Head;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -120,8 +120,7 @@ public record DayTotals(Map<Instant, Hour> hours, List<Late> late) {
 
   private static Stream<Item> under(Table table, LocalDate day, String prefix) {
     return table.query(
-        new Expression().whereEqual(partition(day)).whereStartsWith(LedgerKeys.SORT, prefix),
-        query -> query.consistentRead(true));
+        new Expression().whereEqual(partition(day)).whereStartsWith(LedgerKeys.SORT, prefix));
   }
 
   private static Item partition(LocalDate day) {

@@ -2,11 +2,12 @@ package dev.perch.internal.aws.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Query;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -127,9 +128,7 @@ public final class Days {
   }
 
   private Stream<Item> items(String provider) {
-    return table.query(
-        new Expression().whereEqual(partition(provider)),
-        query -> query.consistentRead(true).scanIndexForward(false));
+    return table.query(Query.of(new Expression().whereEqual(partition(provider))).backwards());
   }
 
   private static Item key(String provider, LocalDate day) {

@@ -1,10 +1,10 @@
 package dev.perch.internal.aws.ledger;
 
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Changeable;
 import dev.perch.internal.core.event.Details;
 import dev.perch.internal.core.event.Latest;
 import dev.perch.internal.core.event.Rank;
+import dev.perch.internal.ports.Item;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;

@@ -2,8 +2,6 @@ package dev.perch.internal.aws.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.event.EntryKey;
 import dev.perch.internal.core.event.Ids;
@@ -13,6 +11,8 @@ import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.provider.Providers;
 import dev.perch.internal.core.state.Entry;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.perch.internal.aws.ledger;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.handover.HandlerState;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

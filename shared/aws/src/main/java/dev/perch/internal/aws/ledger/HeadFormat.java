@@ -2,7 +2,6 @@ package dev.perch.internal.aws.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.event.Channel;
@@ -18,6 +17,7 @@ import dev.perch.internal.core.state.Prices;
 import dev.perch.internal.core.state.Start;
 import dev.perch.internal.core.state.Start.DatedBy;
 import dev.perch.internal.core.state.SubjectState;
+import dev.perch.internal.ports.Item;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

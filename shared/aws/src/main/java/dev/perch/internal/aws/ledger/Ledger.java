@@ -2,8 +2,6 @@ package dev.perch.internal.aws.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
@@ -18,6 +16,8 @@ import dev.perch.internal.core.report.Totals;
 import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.SubjectState;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -109,7 +109,7 @@ public final class Ledger {
       return event.key();
     }
     return table
-        .query(LedgerKeys.entriesOf(event.subject()), query -> query.consistentRead(true))
+        .query(LedgerKeys.entriesOf(event.subject()))
         .map(item -> EntryFormat.read(item, providers))
         .filter(
             entry ->

@@ -1,8 +1,8 @@
 package dev.perch.internal.aws.ledger;
 
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Subject;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.util.Optional;
 
 /** The keys of the ledger table. A message's partition holds its heads and its entries. */

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.partitioningBy;
 import dev.perch.internal.aws.ledger.Newest.Listing;
 import dev.perch.internal.aws.ledger.Newest.Page;
 import dev.perch.internal.aws.ledger.Newest.Place;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
@@ -17,6 +15,9 @@ import dev.perch.internal.core.provider.Providers;
 import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.LedgerMessage;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Query;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -49,9 +50,7 @@ public final class LedgerReader {
     String messageId = Subject.of(id).messageId();
     Map<Boolean, List<Item>> items =
         table
-            .query(
-                new Expression().whereEqual(LedgerKeys.message(messageId)),
-                query -> query.consistentRead(true))
+            .query(new Expression().whereEqual(LedgerKeys.message(messageId)))
             .collect(partitioningBy(LedgerKeys::isHead));
     return new LedgerMessage(
         messageId,
@@ -73,8 +72,10 @@ public final class LedgerReader {
         .flatMap(
             spelling ->
                 table.query(
-                    new Expression().whereEqual(new Item().text(HeadFormat.ADDRESS, spelling)),
-                    query -> query.indexName("by-" + HeadFormat.ADDRESS)))
+                    Query.of(
+                            new Expression()
+                                .whereEqual(new Item().text(HeadFormat.ADDRESS, spelling)))
+                        .in("by-" + HeadFormat.ADDRESS)))
         .map(LedgerKeys::subject);
   }
 
@@ -148,9 +149,10 @@ public final class LedgerReader {
   }
 
   /** One step of a scan of the whole ledger for the entries of some types. */
-  public Table.Page<Entry> scanEntries(Collection<String> types, @Nullable Item after) {
-    Table.Page<Item> page = table.scan(EntryFormat.ofTypes(types), after);
-    return new Table.Page<>(
+  public dev.perch.internal.ports.Page<Entry> scanEntries(
+      Collection<String> types, @Nullable Item after) {
+    var page = table.scan(EntryFormat.ofTypes(types), after);
+    return new dev.perch.internal.ports.Page<>(
         page.items().stream().map(item -> EntryFormat.read(item, providers)).toList(), page.next());
   }
 }

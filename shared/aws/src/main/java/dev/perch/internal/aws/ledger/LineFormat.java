@@ -2,12 +2,12 @@ package dev.perch.internal.aws.ledger;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.handover.Lease;
 import dev.perch.internal.core.handover.Line;
 import dev.perch.internal.core.inbox.PerHandler;
 import dev.perch.internal.core.state.Head;
+import dev.perch.internal.ports.Item;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.perch.internal.aws.ledger;
 
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Money;
+import dev.perch.internal.ports.Item;
 
 /** How {@link Money} is stored, in a head or beside an event. */
 public final class MoneyFormat {

@@ -3,14 +3,15 @@ package dev.perch.internal.aws.ledger;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 
-import dev.perch.internal.aws.SideBySide;
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.provider.Providers;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.LedgerMessage;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Query;
+import dev.perch.internal.ports.Store;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -65,12 +66,14 @@ public record Newest(Table table, Providers providers, boolean onlyQueries) {
       List<Lookahead> sources =
           messages.size() > limit
               ? List.of()
-              : SideBySide.map(keys, key -> new Lookahead(query(listing.attribute(), key, after)));
+              : table
+                  .machine()
+                  .map(keys, key -> new Lookahead(query(listing.attribute(), key, after)));
       while (messages.size() <= limit && sources.stream().anyMatch(source -> source.next != null)) {
         List<Place> next = nextPlaces(sources, after, limit + 1 - messages.size());
         for (int from = 0; from < next.size() && messages.size() <= limit; from += limit + 1) {
           List<Place> some = next.subList(from, Math.min(from + limit + 1, next.size()));
-          List<LedgerMessage> read = SideBySide.map(some, place -> reader.message(place.id()));
+          List<LedgerMessage> read = table.machine().map(some, place -> reader.message(place.id()));
           for (int i = 0; i < some.size(); i++) {
             if (isLastMinute(read.get(i), listing, some.get(i))) {
               places.add(some.get(i));
@@ -139,14 +142,14 @@ public record Newest(Table table, Providers providers, boolean onlyQueries) {
   private Iterator<Item> query(String attribute, String key, @Nullable Place after) {
     return table
         .query(
-            new Expression()
-                .whereEqual(new Item().text(attribute, key))
-                .whereAtMost(LedgerKeys.MINUTE, after == null ? Long.MAX_VALUE : after.minute()),
-            query ->
-                query
-                    .indexName("by-" + attribute)
-                    .scanIndexForward(false)
-                    .limit(2 * Table.MOST_KEYS))
+            Query.of(
+                    new Expression()
+                        .whereEqual(new Item().text(attribute, key))
+                        .whereAtMost(
+                            LedgerKeys.MINUTE, after == null ? Long.MAX_VALUE : after.minute()))
+                .in("by-" + attribute)
+                .backwards()
+                .inPagesOf(2 * Store.MOST_KEYS))
         .iterator();
   }
 

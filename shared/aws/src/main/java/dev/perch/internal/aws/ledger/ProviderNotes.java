@@ -1,9 +1,9 @@
 package dev.perch.internal.aws.ledger;
 
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.event.Mode;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -63,10 +63,8 @@ public record ProviderNotes(Table ledger, String provider) {
   /** The connected accounts that have had an event lately. */
   public Stream<String> accounts(Instant now) {
     return ledger
-        .query(
-            new Expression().whereEqual(LedgerKeys.ownPartition(accountsKey())),
-            query -> query.consistentRead(true))
-        .filter(item -> item.number(Table.EXPIRES_AT) > now.getEpochSecond())
+        .query(new Expression().whereEqual(LedgerKeys.ownPartition(accountsKey())))
+        .filter(item -> item.number(Item.EXPIRES_AT) > now.getEpochSecond())
         .map(item -> item.text(LedgerKeys.SORT));
   }
 

@@ -1,11 +1,11 @@
 package dev.perch.internal.aws.ledger;
 
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.Latest;
 import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Snapshot;
 import dev.perch.internal.core.provider.Providers;
+import dev.perch.internal.ports.Item;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

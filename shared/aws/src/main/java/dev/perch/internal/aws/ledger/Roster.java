@@ -2,12 +2,12 @@ package dev.perch.internal.aws.ledger;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.provider.Providers;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.perch.internal.aws.ledger;
 
-import dev.perch.internal.aws.table.Expression;
-import dev.perch.internal.aws.table.Item;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.consent.ConsentRecord;
@@ -9,6 +7,8 @@ import dev.perch.internal.core.consent.Statements;
 import dev.perch.internal.core.event.Addresses;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -48,11 +48,7 @@ public record UnseenConsent(Table ledger) {
   /** Takes addresses as {@link Addresses#normalise} gives them. */
   public List<ConsentRecord> at(Collection<String> spellings) {
     return spellings.stream()
-        .flatMap(
-            spelling ->
-                ledger.query(
-                    new Expression().whereEqual(partition(spelling)),
-                    query -> query.consistentRead(true)))
+        .flatMap(spelling -> ledger.query(new Expression().whereEqual(partition(spelling))))
         .map(item -> ConsentFormat.read(item.child(RECORD).orElseThrow()))
         .toList();
   }

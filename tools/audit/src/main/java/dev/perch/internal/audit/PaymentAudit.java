@@ -1,4 +1,4 @@
-package dev.perch.internal.storm.audit;
+package dev.perch.internal.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.api.Message;

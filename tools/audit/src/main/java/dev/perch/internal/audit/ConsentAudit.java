@@ -1,15 +1,15 @@
-package dev.perch.internal.storm.audit;
+package dev.perch.internal.audit;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
 import dev.perch.api.Consent;
+import dev.perch.internal.audit.Diary.Name;
+import dev.perch.internal.audit.Diary.Run;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
 import dev.perch.internal.simulator.OptOuts;
-import dev.perch.internal.storm.audit.Diary.Name;
-import dev.perch.internal.storm.audit.Diary.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

@@ -1,4 +1,4 @@
-package dev.perch.internal.storm.audit;
+package dev.perch.internal.audit;
 
 /**
  * One way in which a promise was broken.

@@ -1,15 +1,15 @@
-package dev.perch.internal.storm.audit;
+package dev.perch.internal.audit;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.perch.api.Message;
+import dev.perch.internal.audit.Diary.Name;
+import dev.perch.internal.audit.Diary.Run;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
 import dev.perch.internal.simulator.StripeSimulator;
 import dev.perch.internal.simulator.Truth;
-import dev.perch.internal.storm.audit.Diary.Name;
-import dev.perch.internal.storm.audit.Diary.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

@@ -1,4 +1,4 @@
-package dev.perch.internal.storm.audit;
+package dev.perch.internal.audit;
 
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.joining;

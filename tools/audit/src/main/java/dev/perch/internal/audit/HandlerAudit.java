@@ -1,11 +1,11 @@
-package dev.perch.internal.storm.audit;
+package dev.perch.internal.audit;
 
 import static java.util.Comparator.naturalOrder;
 
+import dev.perch.internal.audit.Diary.Moment;
+import dev.perch.internal.audit.Diary.Name;
+import dev.perch.internal.audit.Diary.Run;
 import dev.perch.internal.simulator.Fact;
-import dev.perch.internal.storm.audit.Diary.Moment;
-import dev.perch.internal.storm.audit.Diary.Name;
-import dev.perch.internal.storm.audit.Diary.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

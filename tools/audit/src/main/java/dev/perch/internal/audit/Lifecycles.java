@@ -1,4 +1,4 @@
-package dev.perch.internal.storm.audit;
+package dev.perch.internal.audit;
 
 import dev.perch.internal.simulator.Fact;
 import java.util.List;

@@ -1,0 +1,64 @@
+package dev.perch.internal.client;
+
+import dev.perch.api.Consent;
+import dev.perch.api.Message;
+import dev.perch.internal.aws.ledger.LedgerReader;
+import dev.perch.internal.aws.table.Table;
+import dev.perch.internal.core.consent.Question;
+import dev.perch.internal.core.event.Ids;
+import dev.perch.internal.core.preset.Presets;
+import dev.perch.internal.people.ConsentReader;
+import dev.perch.internal.people.Person;
+import dev.perch.internal.people.PersonKeys;
+import dev.perch.internal.ports.Secret;
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code PerchClient} answers, from any table. It only queries. */
+public final class Lookups {
+  private static final int MOST_PER_REFERENCE = 100;
+
+  private final LedgerReader ledger;
+  private final ConsentReader consent;
+
+  public Lookups(Table table, Function<String, Secret> secrets, Clock clock) {
+    ledger = new LedgerReader(table, Presets.BIRD_ALONE, true);
+    consent = new ConsentReader(table, PersonKeys.notedIn(table, secrets, clock));
+  }
+
+  public Consent consent(
+      String address,
+      @Nullable String channel,
+      @Nullable String category,
+      @Nullable String sender) {
+    return consent.decide(Person.typed(address, null), Question.of(channel, category, sender));
+  }
+
+  public Optional<Message> subject(String provider, String id) {
+    String name = provider.strip().toLowerCase(Locale.ROOT);
+    return Optional.<Message>of(ledger.message(Ids.of(name, id.strip())))
+        .filter(found -> !found.timeline().isEmpty() || found.payment().isPresent());
+  }
+
+  public List<Message> subjectsByReference(String reference) {
+    return Stream.<Message>concat(
+            ledger
+                .byReference(
+                    reference, provider -> !provider.equals(Ids.BIRD), null, MOST_PER_REFERENCE)
+                .messages()
+                .stream(),
+            messagesByReference(reference).stream())
+        .limit(MOST_PER_REFERENCE)
+        .toList();
+  }
+
+  public List<Message> messagesByReference(String reference) {
+    return List.copyOf(
+        ledger.byReference(reference, Ids.BIRD::equals, null, MOST_PER_REFERENCE).messages());
+  }
+}

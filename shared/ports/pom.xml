@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.perch</groupId>
+    <artifactId>perch</artifactId>
+    <version>1.2.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>perch-ports</artifactId>
+  <name>Perch ports</name>
+  <description>All that Perch asks of the world: tables, a queue, secrets, HTTP and threads.</description>
+
+  <properties>
+    <perch.unpublished>false</perch.unpublished>
+  </properties>
+</project>
