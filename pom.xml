@@ -51,6 +51,8 @@
     <module>functions/handlers</module>
     <module>tools/bird-simulator</module>
     <module>tools/audit</module>
+    <module>tools/template</module>
+    <module>lab/rig</module>
     <module>tools/local-stack</module>
     <module>tools/operations</module>
     <module>tools/project</module>

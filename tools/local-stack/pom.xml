@@ -29,12 +29,8 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.perch</groupId>
-      <artifactId>perch-config</artifactId>
+      <artifactId>perch-template</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.perch.internal.local.Home;
+import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;

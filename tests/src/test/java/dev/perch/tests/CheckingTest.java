@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.config.Config;
 import dev.perch.internal.config.TemplateBlocks;
-import dev.perch.internal.local.Home;
-import dev.perch.internal.local.Template;
-import dev.perch.internal.local.TemplateFile;
+import dev.perch.internal.template.Home;
+import dev.perch.internal.template.Template;
+import dev.perch.internal.template.TemplateFile;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.perch.internal.local.Home;
 import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;

@@ -12,10 +12,10 @@ import com.amazonaws.services.lambda.runtime.serialization.events.LambdaEventSer
 import com.amazonaws.services.lambda.runtime.serialization.factories.JacksonFactory;
 import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.core.signature.StandardWebhooks;
-import dev.perch.internal.local.Home;
-import dev.perch.internal.local.LocalContext;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.reconciler.ScheduledTask;
+import dev.perch.internal.template.Home;
+import dev.perch.internal.template.LocalContext;
 import dev.perch.receiver.ReceiverFunction;
 import dev.perch.reconciler.ReconcilerFunction;
 import java.io.ByteArrayOutputStream;

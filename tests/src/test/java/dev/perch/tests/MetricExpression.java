@@ -2,7 +2,7 @@ package dev.perch.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.perch.internal.local.Home;
+import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayDeque;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.perch.internal.core.Json;
-import dev.perch.internal.local.Home;
+import dev.perch.internal.template.Home;
 import dev.perch.reader.ReaderFunction;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -11,9 +11,9 @@ import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.core.signature.StandardWebhooks;
-import dev.perch.internal.local.HttpApi;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.receiver.Gateway;
+import dev.perch.internal.template.GatewayEvent;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
@@ -64,19 +64,20 @@ class ReceivingTest {
     rig.clock.advance(Duration.ofSeconds(301));
     Gateway gateway = gateway();
 
-    assertThat(answer(gateway, HttpApi.event("bird", Map.of(), body)))
+    assertThat(answer(gateway, GatewayEvent.of("bird", Map.of(), body)))
         .isEqualTo("401 {\"error\":\"missing_header\"}");
-    assertThat(answer(gateway, HttpApi.event("bird", stale, body)))
+    assertThat(answer(gateway, GatewayEvent.of("bird", stale, body)))
         .contains("401", "stale_timestamp");
     assertThat(
             answer(
                 gateway,
-                HttpApi.event("bird", signed("a", body, SigningSecret.generate().reveal()), body)))
+                GatewayEvent.of(
+                    "bird", signed("a", body, SigningSecret.generate().reveal()), body)))
         .contains("401", "wrong_signature");
     assertThat(
             answer(
                 gateway,
-                HttpApi.event(
+                GatewayEvent.of(
                     "bird", signed("a", body, Rig.SECRET), (ACCEPTED + " ").getBytes(UTF_8))))
         .contains("401");
     assertThat(rig.deployment.inbox().scan()).isEmpty();
@@ -129,7 +130,7 @@ class ReceivingTest {
     byte[] body =
         Payloads.about("m", "sms.received").replace("Thanks", "café").getBytes(ISO_8859_1);
 
-    assertThat(answer(gateway(), HttpApi.event("bird", signed("a", body, Rig.SECRET), body)))
+    assertThat(answer(gateway(), GatewayEvent.of("bird", signed("a", body, Rig.SECRET), body)))
         .isEqualTo("204");
     rig.drain();
 
@@ -150,7 +151,7 @@ class ReceivingTest {
     Map<String, String> headers = signed("a", body, Rig.SECRET);
     headers.put("content-type", type);
 
-    assertThat(answer(gateway(), HttpApi.event("bird", headers, body))).startsWith(status);
+    assertThat(answer(gateway(), GatewayEvent.of("bird", headers, body))).startsWith(status);
   }
 
   @Test

@@ -5,7 +5,7 @@ import static dev.perch.tests.TestHandlers.handler;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.perch.internal.local.Home;
+import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

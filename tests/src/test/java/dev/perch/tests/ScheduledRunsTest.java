@@ -5,8 +5,8 @@ import static org.assertj.core.api.InstanceOfAssertFactories.INTEGER;
 
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.core.Json;
-import dev.perch.internal.local.Home;
 import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.core.Json;
-import dev.perch.internal.local.Home;
+import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Base64;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.perch.internal.aws.Aws;
 import dev.perch.internal.aws.Platform;
-import dev.perch.internal.local.EventSource;
 import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.template.EventSource;
 import dev.perch.receiver.ReceiverFunction;
 import dev.perch.worker.WorkerFunction;
 import java.util.List;

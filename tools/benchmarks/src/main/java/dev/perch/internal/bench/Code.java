@@ -1,8 +1,8 @@
 package dev.perch.internal.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.perch.internal.local.Home;
 import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.core.signature.StandardWebhooks;
-import dev.perch.internal.local.Home;
+import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

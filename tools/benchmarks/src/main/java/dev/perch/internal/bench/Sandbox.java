@@ -2,8 +2,8 @@ package dev.perch.internal.bench;
 
 import dev.perch.internal.bench.RuntimeApi.Reply;
 import dev.perch.internal.core.Json;
-import dev.perch.internal.local.Home;
 import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.perch.internal.bench;
 
 import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
-import dev.perch.internal.local.EventSource;
 import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.template.EventSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.perch.internal.aws.destination.Destination;
 import dev.perch.internal.config.Config;
-import dev.perch.internal.local.Home;
-import dev.perch.internal.local.TemplateFile;
+import dev.perch.internal.template.Home;
+import dev.perch.internal.template.TemplateFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -1,6 +1,7 @@
 package dev.perch.internal.local;
 
 import dev.perch.internal.aws.Aws;
+import dev.perch.internal.template.Template;
 import java.net.URI;
 import java.util.Map;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -16,13 +17,12 @@ import software.amazon.awssdk.services.sqs.SqsClient;
  * @param control answers for CloudFormation, Lambda and EventBridge
  */
 public record Endpoints(URI dynamoDb, URI sqs, URI secretsManager, URI control) {
-  public static final String REGION = "us-east-1";
   private static final String DUMMY = "local";
 
   public Aws aws() {
     return Aws.to(
         (service, builder) -> {
-          builder.region(Region.of(REGION));
+          builder.region(Region.of(Template.REGION));
           builder.credentialsProvider(
               StaticCredentialsProvider.create(AwsBasicCredentials.create(DUMMY, DUMMY)));
           builder.endpointOverride(
@@ -41,7 +41,7 @@ public record Endpoints(URI dynamoDb, URI sqs, URI secretsManager, URI control) 
     environment.putAll(
         Map.of(
             "AWS_REGION",
-            REGION,
+            Template.REGION,
             "AWS_ACCESS_KEY_ID",
             DUMMY,
             "AWS_SECRET_ACCESS_KEY",

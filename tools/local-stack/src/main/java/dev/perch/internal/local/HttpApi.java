@@ -7,22 +7,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.template.GatewayEvent;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 
 /** Does for the receiver what API Gateway does: turns a request into a payload format 2.0 event. */
 public final class HttpApi implements HttpHandler {
   // Lambda's limit, which is on the event: a body in base64 counts a third more.
   private static final int LARGEST_EVENT = 6 * 1024 * 1024;
-  private static final Pattern TEXT =
-      Pattern.compile(
-          "(text/.*|application/(json|xml|javascript))\\s*(;.*)?", Pattern.CASE_INSENSITIVE);
 
   static final String ROUTE = "/webhooks/";
 
@@ -30,23 +26,6 @@ public final class HttpApi implements HttpHandler {
 
   HttpApi(UnaryOperator<String> receiver) {
     this.receiver = receiver;
-  }
-
-  /** The content type decides, so a text body loses any byte that is not UTF-8, as on AWS. */
-  public static String event(String provider, Map<String, String> headers, byte[] body) {
-    boolean isText = TEXT.matcher(headers.getOrDefault("content-type", "")).matches();
-    return Json.write(
-        Map.of(
-            "version",
-            "2.0",
-            "pathParameters",
-            Map.of("provider", provider),
-            "headers",
-            headers,
-            "isBase64Encoded",
-            !isText,
-            "body",
-            isText ? new String(body, UTF_8) : Base64.getEncoder().encodeToString(body)));
   }
 
   @Override
@@ -64,7 +43,7 @@ public final class HttpApi implements HttpHandler {
                     // The JDK's server reads a header's bytes as Latin-1.
                     new String(String.join(",", values).getBytes(ISO_8859_1), UTF_8)));
     String provider = exchange.getRequestURI().getPath().substring(ROUTE.length());
-    String event = event(provider, headers, body);
+    String event = GatewayEvent.of(provider, headers, body);
     if (event.getBytes(UTF_8).length > LARGEST_EVENT) {
       Loopback.respond(exchange, 413, "application/json", "{\"error\":\"body_too_large\"}");
       return;

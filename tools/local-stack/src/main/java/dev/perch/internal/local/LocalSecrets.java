@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.template.Template;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,15 +20,7 @@ final class LocalSecrets {
     JsonNode request =
         Json.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8)).orElseThrow();
     String id = Json.text(request, "SecretId").or(() -> Json.text(request, "Name")).orElse("");
-    String arn =
-        id.startsWith("arn:")
-            ? id
-            : "arn:aws:secretsmanager:"
-                + Endpoints.REGION
-                + ":"
-                + Template.ACCOUNT
-                + ":secret:"
-                + id;
+    String arn = id.startsWith("arn:") ? id : Template.secretArn(id);
     Map<String, String> answer = new HashMap<>(Map.of("ARN", arn));
     switch (operation) {
       case "CreateSecret" ->

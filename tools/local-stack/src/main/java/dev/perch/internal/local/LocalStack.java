@@ -5,23 +5,20 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import dev.perch.internal.aws.Settings;
-import dev.perch.internal.aws.destination.Destination;
-import dev.perch.internal.aws.destination.Destinations;
 import dev.perch.internal.config.Config;
+import dev.perch.internal.template.Deployed;
+import dev.perch.internal.template.Home;
+import dev.perch.internal.template.LocalContext;
+import dev.perch.internal.template.Template;
+import dev.perch.internal.template.TemplateFile;
 import dev.perch.receiver.ReceiverFunction;
 import java.io.IOException;
 import java.net.URI;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One deployment of {@code template.yaml} on local servers, with an HTTP port in front of it. */
-public final class LocalStack implements AutoCloseable {
-  public static final String RECEIVER = "ReceiverFunction";
-  public static final String WORKER = "WorkerFunction";
-  public static final String RECONCILER = "ReconcilerFunction";
-
+public final class LocalStack implements Deployed, AutoCloseable {
   private final LocalServers servers;
   private final String name;
   private final HttpServer server;
@@ -60,13 +57,11 @@ public final class LocalStack implements AutoCloseable {
     template = new Template(file.with(config), name, parameters, url());
     Provisioner.provision(template, servers.endpoints().aws());
     queueUrls = Provisioner.queuesFor(config, servers.endpoints().aws());
-    Map<String, String> values = new HashMap<>(template.parameters());
-    values.putAll(template.outputs());
-    values.put("StackName", name);
-    settings = Settings.ofStack(values);
+    settings = template.settings();
     servers.control().add(this);
   }
 
+  @Override
   public String name() {
     return name;
   }
@@ -83,23 +78,14 @@ public final class LocalStack implements AutoCloseable {
     return servers.endpoints();
   }
 
+  @Override
   public Template template() {
     return template;
   }
 
-  /** The parameters and outputs, as an operator has them. */
+  @Override
   public Settings settings() {
     return settings;
-  }
-
-  /** What the template gives one function, and nothing more. */
-  public Settings settingsOf(String function) {
-    return Settings.ofEnvironment(template.environment(function));
-  }
-
-  /** The destinations, as the worker finds them. */
-  public List<Destination> destinations() {
-    return Destinations.of(settingsOf(WORKER));
   }
 
   /** The local queues that stand in for those of {@code perch.yaml}, by destination. */
@@ -110,15 +96,6 @@ public final class LocalStack implements AutoCloseable {
   /** Of the latest entries that were put on any bus, those for this one, oldest first. */
   public List<JsonNode> entriesOn(String bus) {
     return servers.control().bus().entriesOn(bus);
-  }
-
-  public LocalContext contextOf(String function) {
-    return new LocalContext(
-        Duration.ofSeconds(template.properties(function).path("Timeout").asInt()));
-  }
-
-  public int batchSize() {
-    return template.properties(WORKER).at("/Events/WakeUps/Properties/BatchSize").asInt();
   }
 
   public void serveReceiver(ReceiverFunction receiver) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import dev.perch.internal.ports.Machine;
+import dev.perch.internal.template.EventSource;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

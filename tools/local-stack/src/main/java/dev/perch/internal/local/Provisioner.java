@@ -6,9 +6,8 @@ import dev.perch.internal.aws.destination.Destination;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.ports.Machine;
+import dev.perch.internal.template.Template;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,10 +38,7 @@ final class Provisioner {
       for (String id : template.resources("AWS::DynamoDB::Table")) {
         table(dynamoDb, template.physicalName(id), template.properties(id));
       }
-      List<String> queues = new ArrayList<>(template.resources("AWS::SQS::Queue"));
-      // A dead-letter queue must exist before the one that names it.
-      queues.sort(Comparator.comparing(id -> template.properties(id).has("RedrivePolicy")));
-      for (String id : queues) {
+      for (String id : template.queues()) {
         template.created(id, queue(sqs, template.physicalName(id), template.properties(id)));
       }
       for (String id : template.resources("AWS::SecretsManager::Secret")) {

@@ -12,6 +12,8 @@ import dev.perch.internal.core.Times;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.reconciler.ScheduledTask;
+import dev.perch.internal.template.EventSource;
+import dev.perch.internal.template.LocalContext;
 import dev.perch.receiver.ReceiverFunction;
 import dev.perch.reconciler.ReconcilerFunction;
 import dev.perch.worker.WorkerFunction;

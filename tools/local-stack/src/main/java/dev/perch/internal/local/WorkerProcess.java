@@ -6,6 +6,8 @@ import dev.perch.api.Handler;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.ports.Machine;
+import dev.perch.internal.template.EventSource;
+import dev.perch.internal.template.LocalContext;
 import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.io.OutputStream;

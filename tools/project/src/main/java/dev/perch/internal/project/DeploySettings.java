@@ -2,7 +2,7 @@ package dev.perch.internal.project;
 
 import dev.perch.internal.core.bird.Catalog;
 import dev.perch.internal.core.bird.Subscription;
-import dev.perch.internal.local.TemplateParameters;
+import dev.perch.internal.template.TemplateParameters;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.perch.internal.project;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.perch.internal.local.LocalStack;
-import dev.perch.internal.local.TemplateFile;
+import dev.perch.internal.template.TemplateFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JacksonException;
 import dev.perch.internal.core.Json;
-import dev.perch.internal.local.TemplateFile;
+import dev.perch.internal.template.TemplateFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

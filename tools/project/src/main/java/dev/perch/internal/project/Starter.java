@@ -1,7 +1,7 @@
 package dev.perch.internal.project;
 
-import dev.perch.internal.local.Home;
-import dev.perch.internal.local.TemplateFile;
+import dev.perch.internal.template.Home;
+import dev.perch.internal.template.TemplateFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.perch.internal.project;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.config.NamedProviders;
 import dev.perch.internal.config.TemplateBlocks;
-import dev.perch.internal.local.TemplateFile;
+import dev.perch.internal.template.TemplateFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.perch.internal.project;
 
-import dev.perch.internal.local.Home;
+import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.perch.internal.local;
+package dev.perch.internal.template;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;

@@ -1,4 +1,4 @@
-package dev.perch.internal.local;
+package dev.perch.internal.template;
 
 import java.util.Map;
 import org.yaml.snakeyaml.LoaderOptions;

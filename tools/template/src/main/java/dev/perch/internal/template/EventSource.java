@@ -1,4 +1,4 @@
-package dev.perch.internal.local;
+package dev.perch.internal.template;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -16,13 +16,11 @@ import java.util.function.Function;
 /** Does for the worker what Lambda's SQS event source does. */
 public final class EventSource {
   private final MessageQueue queue;
-
   private final int batchSize;
   private final Queue<Received> returned = new ConcurrentLinkedQueue<>();
 
   public EventSource(MessageQueue queue, int batchSize) {
     this.queue = queue;
-
     this.batchSize = batchSize;
   }
 
@@ -44,7 +42,7 @@ public final class EventSource {
   }
 
   /** Makes failed messages visible again, as the queue's time-out would on a real clock. */
-  void returnFailed() {
+  public void returnFailed() {
     for (Received message = returned.poll(); message != null; message = returned.poll()) {
       queue.release(message);
     }

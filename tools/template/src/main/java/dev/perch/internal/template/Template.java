@@ -1,4 +1,6 @@
-package dev.perch.internal.local;
+package dev.perch.internal.template;
+
+import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -7,9 +9,11 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.perch.internal.aws.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,7 +31,8 @@ import java.util.stream.Stream;
  * value.
  */
 public final class Template {
-  static final String ACCOUNT = "000000000000";
+  public static final String REGION = "us-east-1";
+  public static final String ACCOUNT = "000000000000";
 
   private static final String UNKNOWN = "known-only-on-aws";
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -52,6 +57,10 @@ public final class Template {
     this.apiUrl = apiUrl;
   }
 
+  public static String secretArn(String name) {
+    return String.join(":", "arn:aws:secretsmanager", REGION, ACCOUNT, "secret", name);
+  }
+
   public Map<String, String> parameters() {
     return parameters;
   }
@@ -71,6 +80,21 @@ public final class Template {
         .filter(r -> r.getValue().path("Type").asText().equals(type))
         .map(Map.Entry::getKey)
         .toList();
+  }
+
+  /** The queues, each dead-letter queue before the one that names it. */
+  public List<String> queues() {
+    return resources("AWS::SQS::Queue").stream()
+        .sorted(comparing(id -> properties(id).has("RedrivePolicy")))
+        .toList();
+  }
+
+  /** The parameters and outputs, as an operator has them. */
+  public Settings settings() {
+    Map<String, String> values = new HashMap<>(parameters);
+    values.putAll(outputs());
+    values.put("StackName", stackName);
+    return Settings.ofStack(values);
   }
 
   /** A resource's properties. Those of a function include the globals. */
@@ -111,7 +135,7 @@ public final class Template {
   }
 
   /** Records what {@code !Ref} gives for a resource that a server has named. */
-  void created(String logicalId, String ref) {
+  public void created(String logicalId, String ref) {
     refs.put(logicalId, ref);
   }
 
@@ -225,13 +249,13 @@ public final class Template {
           ":",
           "arn:aws",
           service,
-          Endpoints.REGION,
+          REGION,
           ACCOUNT,
           (service.equals("dynamodb") ? "table/" : "") + physical);
     }
     return switch (name) {
       case "AWS::StackName" -> stackName;
-      case "AWS::Region" -> Endpoints.REGION;
+      case "AWS::Region" -> REGION;
       case "AWS::AccountId" -> ACCOUNT;
       case "AWS::Partition" -> "aws";
       case "AWS::URLSuffix" -> "amazonaws.com";

@@ -1,4 +1,4 @@
-package dev.perch.internal.local;
+package dev.perch.internal.template;
 
 import java.nio.file.Path;
 
