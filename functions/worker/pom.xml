@@ -46,6 +46,17 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.perch</groupId>
+      <artifactId>perch-rig</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.stripe</groupId>
+      <artifactId>stripe-java</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -24,7 +24,6 @@
     <dependency>
       <groupId>com.stripe</groupId>
       <artifactId>stripe-java</artifactId>
-      <version>31.1.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -35,7 +35,7 @@
     </dependency>
     <dependency>
       <groupId>dev.perch</groupId>
-      <artifactId>perch-storm</artifactId>
+      <artifactId>perch-rig</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

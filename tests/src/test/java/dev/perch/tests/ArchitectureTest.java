@@ -1,4 +1,9 @@
 package dev.perch.tests;
+import java.nio.file.Files;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
@@ -23,6 +28,7 @@ class ArchitectureTest {
   private static final JavaClasses PERCH =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("dev.perch");
 
   @Test
@@ -96,6 +102,47 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .haveNameMatching("dev\\.perch\\.(?!api\\.|internal\\.(simulator|audit)\\.).*")
         .check(PERCH);
+  }
+
+  @Test
+  void the_engine_takes_threads_waits_and_chance_only_from_the_machine() {
+    Pattern forbidden = Pattern.compile(String.join("|",
+        "java\\.lang\\.Thread\\.(<init>|sleep|start|yield|join)", "java\\.lang\\.(System\\.nanoTime|Math\\.random)", ".*\\.(wait|parallel|parallelStream)",
+        "java\\.util\\.(UUID\\.randomUUID|Collections\\.shuffle|Timer\\..*|random\\.\\w+\\.(of|getDefault))", "java\\.[\\w.]+Random\\..*",
+        "java\\.util\\.concurrent\\.(Executors|CompletableFuture|ForkJoin\\w+|\\w+Executor|CountDownLatch|CyclicBarrier|Phaser|\\w*BlockingQueue|locks)\\..*",
+        "java\\.util\\.concurrent\\.(Semaphore\\.<init>|TimeUnit\\.sleep)", ".*\\.Machine\\.REAL"));
+    Map<String, String> exceptions = Map.of(
+        "Platform", "chooses the real machine",
+        "Priming", "rehearses on a real socket before a snapshot",
+        "Receiver", "reads its secrets after a snapshot is restored",
+        "Transport", "builds the SDK's HTTP client beside the SDK",
+        "HttpEndpoint", "times a real socket out");
+
+    assertThat(
+            PERCH.that(resideInAnyPackage("..perch..receiver..", "..perch..worker..", "..perch..reconciler..", "..perch..reader..", "..internal.aws..", "..internal.people..", "..internal.operations..")
+                    .and(not(resideInAnyPackage("..aws.services"))))
+                .stream()
+                .flatMap(type -> type.getAccessesFromSelf().stream())
+                .filter(access -> forbidden.matcher(access.getTargetOwner().getName() + "." + access.getName()).matches())
+                .map(access -> access.getOriginOwner().getName().replaceAll(".*\\.|\\$.*", "")))
+        .hasSameElementsAs(exceptions.keySet());
+  }
+
+  @Test
+  void nothing_that_users_run_knows_the_lab() {
+    String[] lab = {"..internal.memory..", "..internal.rig..", "..internal.simulation.."};
+    assertThat(PERCH.that(resideInAnyPackage(lab))).isNotEmpty();
+    noClasses().that().resideOutsideOfPackages(lab).should().dependOnClassesThat().resideInAnyPackage(lab).check(PERCH);
+  }
+
+  /** The archive's {@code lib} has the same jars, as its own test sees. */
+  @Test
+  void the_commands_run_without_the_labs_jars() throws IOException {
+    try (Stream<Path> jars = Files.list(Home.resolve("tools/cli/target/lib"))) {
+      assertThat(jars.map(jar -> jar.getFileName().toString()))
+          .anyMatch(name -> name.startsWith("perch-local-stack-"))
+          .noneMatch(name -> name.matches("perch-(memory|rig|simulation)-.*"));
+    }
   }
 
   @Test

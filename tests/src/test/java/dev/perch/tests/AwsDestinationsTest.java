@@ -32,11 +32,11 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 class AwsDestinationsTest {
   private final String name = "d" + UUID.randomUUID();
 
-  @AutoClose private Rig rig;
+  @AutoClose private ServerRig rig;
 
   private void deploy(String destinations, String... parameters) throws IOException {
     rig =
-        new Rig(
+        new ServerRig(
             Config.parse("destinations:\n" + destinations.replace("NAME", name).indent(2)),
             parameters);
   }
@@ -55,7 +55,7 @@ class AwsDestinationsTest {
   }
 
   private void describeBusAs(String error) {
-    rig.intercept(
+    rig.interceptRequests(
         LocalStack.WORKER,
         call ->
             call.operation().equals("DescribeEventBus")
@@ -66,7 +66,7 @@ class AwsDestinationsTest {
   private void refuseEntriesWith(String code) {
     String reply =
         "{\"FailedEntryCount\":1,\"Entries\":[{\"ErrorCode\":\"%s\",\"ErrorMessage\":\"hunter2\"}]}";
-    rig.intercept(
+    rig.interceptRequests(
         LocalStack.WORKER,
         call ->
             call.operation().equals("PutEvents")
@@ -82,9 +82,9 @@ class AwsDestinationsTest {
     rig.deliver("m", "sms.delivered", "sms.sent", "sms.accepted");
     rig.settle();
 
-    String url = rig.stack.queueUrls().get("archive");
+    String url = rig.local.queueUrls().get("archive");
     assertThat(
-            rig.stack
+            rig.local
                 .endpoints()
                 .aws()
                 .sqs()
@@ -101,8 +101,8 @@ class AwsDestinationsTest {
     rig.deliver("e", "email.accepted");
     rig.drain();
 
-    assertThat(rig.stack.entriesOn(name)).hasSize(1);
-    JsonNode entry = rig.stack.entriesOn(name).get(0);
+    assertThat(rig.local.entriesOn(name)).hasSize(1);
+    JsonNode entry = rig.local.entriesOn(name).get(0);
     assertThat(Json.text(entry, "Source")).contains("perch");
     assertThat(Json.text(entry, "DetailType")).contains("sms.accepted");
     assertThat(Json.text(entry, "Time").orElseThrow())
@@ -126,9 +126,9 @@ class AwsDestinationsTest {
     assertThat(rig.event("m/sms.accepted").lastError()).contains("there is no event bus " + name);
     assertThat(rig.metric("MissingBus")).containsExactly(1);
 
-    rig.stopIntercepting();
+    rig.stopInterceptingRequests();
     rig.settle();
-    assertThat(rig.stack.entriesOn(name)).hasSize(1);
+    assertThat(rig.local.entriesOn(name)).hasSize(1);
 
     describeBusAs("ResourceNotFoundException");
     rig.clock.advance(Duration.ofMinutes(1));
@@ -161,7 +161,7 @@ class AwsDestinationsTest {
       rig.drain();
     }
 
-    assertThat(rig.stack.entriesOn(name))
+    assertThat(rig.local.entriesOn(name))
         .map(entry -> Json.text(entry, "DetailType").orElseThrow())
         .containsExactly("a".repeat(128), "hash:" + Keys.hash("b".repeat(129)));
   }
@@ -178,10 +178,10 @@ class AwsDestinationsTest {
         .contains("ThrottlingException")
         .doesNotContain("hunter");
 
-    rig.stopIntercepting();
+    rig.stopInterceptingRequests();
     rig.settle();
 
-    assertThat(rig.stack.entriesOn(name)).hasSize(1);
+    assertThat(rig.local.entriesOn(name)).hasSize(1);
     assertThat(rig.row("m/sms.accepted").status()).isEqualTo(Status.DONE);
   }
 
@@ -210,7 +210,7 @@ class AwsDestinationsTest {
   void a_call_that_hangs_ends_at_the_destinations_own_time_out() throws IOException {
     deploy("bus: {eventBus: NAME, timeout: 1s, types: email.*}", "HandlerTimeout=99s");
     CompletableFuture<Void> over = new CompletableFuture<>();
-    rig.intercept(
+    rig.interceptRequests(
         LocalStack.WORKER,
         call -> {
           if (call.service().equals("events")) {
@@ -241,7 +241,7 @@ class AwsDestinationsTest {
           signedFor.add(header.split("/", -1)[2]);
           return call.send();
         };
-    var endpoints = rig.stack.endpoints();
+    var endpoints = rig.local.endpoints();
     Aws withNoRegion =
         Aws.to(
             (service, builder) -> {

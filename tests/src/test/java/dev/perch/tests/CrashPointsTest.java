@@ -1,4 +1,6 @@
 package dev.perch.tests;
+import dev.perch.internal.rig.Call;
+import dev.perch.internal.rig.Payloads;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,7 +17,7 @@ import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
 import dev.perch.internal.storm.Interceptor;
-import dev.perch.internal.storm.Witness;
+import dev.perch.internal.rig.Witness;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
@@ -51,10 +53,10 @@ class CrashPointsTest {
     AFTER_AND_DIED
   }
 
-  @AutoClose private final Rig rig;
+  @AutoClose private final ServerRig rig;
 
   CrashPointsTest() throws IOException {
-    rig = new Rig();
+    rig = new ServerRig();
   }
 
   private static final class Fault implements Interceptor {
@@ -99,8 +101,8 @@ class CrashPointsTest {
   private int atEachCall(String function, Failure failure, BiConsumer<Integer, Runnable> round) {
     for (int position = 0; ; position++) {
       Fault fault = new Fault(failure, position);
-      round.accept(position, () -> rig.intercept(function, fault));
-      rig.stopIntercepting();
+      round.accept(position, () -> rig.interceptRequests(function, fault));
+      rig.stopInterceptingRequests();
       if (fault.remaining.get() >= 0) {
         return position;
       }
@@ -108,7 +110,7 @@ class CrashPointsTest {
   }
 
   private void assertPromisesHold(List<String> messageIds) {
-    rig.stopIntercepting();
+    rig.stopInterceptingRequests();
     rig.settle(Duration.ofHours(2));
     assertThat(rig.deployment.inbox().scan().map(Row::status)).containsOnly(Status.DONE);
     for (String id : messageIds) {
@@ -139,7 +141,7 @@ class CrashPointsTest {
               rig.deliver("m" + n, "sms.sent", "sms.delivered");
               arm.run();
               int status = rig.post("a" + n, Payloads.about("m" + n, "sms.accepted"));
-              rig.stopIntercepting();
+              rig.stopInterceptingRequests();
               if (status != 204) {
                 assertThat(status).isEqualTo(503);
                 assertThat(rig.post("a" + n, Payloads.about("m" + n, "sms.accepted")))
@@ -183,6 +185,7 @@ class CrashPointsTest {
                   LocalStack.WORKER,
                   call -> leased.getAndSet(leased.get() || call.operation().equals("PutItem")));
               rig.work(id + "/sms.accepted");
+ rig.stopIntercepting();
               arm.run();
               for (String type : List.of("delivered", "accepted", "sent", "sent", "delivered")) {
                 rig.clock.advance(Duration.ofSeconds(125));
@@ -268,7 +271,7 @@ class CrashPointsTest {
               } catch (ServiceException expected) {
                 rig.clock.advance(Duration.ofMinutes(15));
               }
-              rig.stopIntercepting();
+              rig.stopInterceptingRequests();
               rig.drain();
               rig.functions.check();
               bird.deliverDue();

@@ -1,4 +1,5 @@
 package dev.perch.tests;
+import dev.perch.internal.rig.Payloads;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,7 +66,7 @@ class ForwardingTest {
             answer.handle(exchange);
           });
 
-  @AutoClose private Rig rig;
+  @AutoClose private ServerRig rig;
 
   @AfterEach
   void stop() {
@@ -100,7 +101,7 @@ class ForwardingTest {
   }
 
   private List<Message> receive(String queueUrl) {
-    return rig.stack
+    return rig.local
         .endpoints()
         .aws()
         .sqs()
@@ -115,7 +116,7 @@ class ForwardingTest {
 
   @Test
   void a_bodys_own_perch_member_is_kept_under_another_name() throws IOException {
-    rig = new Rig(forwardUrl());
+    rig = new ServerRig(forwardUrl());
     rig.post("a", Payloads.about("m", "sms.accepted").replaceFirst("\\{", "{\"perch\":1.50,"));
     rig.drain();
 
@@ -126,7 +127,7 @@ class ForwardingTest {
 
   @Test
   void the_official_library_verifies_birds_own_envelope_with_one_more_member() throws Exception {
-    rig = new Rig(forwardUrl());
+    rig = new ServerRig(forwardUrl());
     // The library checks the timestamp against the system clock.
     Platform worker = rig.platformOf(LocalStack.WORKER);
     rig.post("a", ODD_DATA + "\n");
@@ -162,7 +163,7 @@ class ForwardingTest {
       })
   void retry_after_is_respected_up_to_the_retry_window(String header, Instant due)
       throws IOException {
-    rig = new Rig(forwardUrl());
+    rig = new ServerRig(forwardUrl());
     answer =
         exchange -> {
           exchange.getResponseHeaders().set("Retry-After", header);
@@ -183,7 +184,7 @@ class ForwardingTest {
 
   @Test
   void a_redirect_is_a_failure_and_is_not_followed() throws IOException {
-    rig = new Rig(forwardUrl());
+    rig = new ServerRig(forwardUrl());
     answer =
         exchange -> {
           exchange.getResponseHeaders().set("Location", "/elsewhere");
@@ -198,7 +199,7 @@ class ForwardingTest {
 
   @Test
   void an_answer_that_never_comes_times_out_without_halting_the_worker() throws IOException {
-    rig = new Rig(forwardUrl(), "HandlerTimeout=1s");
+    rig = new ServerRig(forwardUrl(), "HandlerTimeout=1s");
     CompletableFuture<Void> over = new CompletableFuture<>();
     answer = exchange -> over.join();
     rig.post("a", ODD_DATA);
@@ -214,7 +215,7 @@ class ForwardingTest {
   void the_largest_body_with_a_character_that_sqs_forbids_reaches_every_forwarder()
       throws IOException {
     String queue = queue("forwarded-" + UUID.randomUUID());
-    rig = new Rig(forwardUrl(), arnOf(queue));
+    rig = new ServerRig(forwardUrl(), arnOf(queue));
     String body = Payloads.ofSize("m", "a\uFFFFb", 400_000);
     rig.post("a", body);
     rig.drain();
@@ -230,7 +231,7 @@ class ForwardingTest {
   @Test
   void a_fifo_queue_gets_each_subjects_events_as_one_group_in_order() throws IOException {
     String queue = queue("forwarded-" + UUID.randomUUID() + ".fifo");
-    rig = new Rig(arnOf(queue));
+    rig = new ServerRig(arnOf(queue));
     rig.deliver("m", "email.delivered", "email.processed", "email.accepted");
     rig.drain();
 

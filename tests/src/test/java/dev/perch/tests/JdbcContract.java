@@ -1,4 +1,5 @@
 package dev.perch.tests;
+import dev.perch.internal.rig.TestHandlers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,7 +15,7 @@ import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.jdbc.Connections;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.simulator.SimulatedClock;
-import dev.perch.internal.storm.Witness;
+import dev.perch.internal.rig.Witness;
 import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -108,7 +109,7 @@ abstract class JdbcContract {
   @CsvSource({"before,0", "after,1"})
   void a_worker_that_is_killed_around_the_commit_does_the_work_once_and_a_redrive_does_none(
       String when, int paidMeanwhile) throws Exception {
-    try (Rig rig = new Rig(Config.parse(YAML))) {
+    try (ServerRig rig = new ServerRig(Config.parse(YAML.replace("live", "test")))) {
       rig.connect("stripe", "whsec_1");
       String id =
           "stripe::"
@@ -128,7 +129,7 @@ abstract class JdbcContract {
                   id,
                   when)
               .redirectErrorStream(true);
-      rig.stack.endpoints().applyTo(worker.environment());
+      rig.local.endpoints().applyTo(worker.environment());
       worker.environment().putAll(rig.stack.template().environment(LocalStack.WORKER));
 
       Process process = worker.start();

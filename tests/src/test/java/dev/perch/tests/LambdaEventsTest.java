@@ -1,4 +1,6 @@
 package dev.perch.tests;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.cli.Rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

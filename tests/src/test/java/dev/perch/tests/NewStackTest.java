@@ -34,15 +34,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A stack that has just been deployed, in an account that may be as new. */
 @TestInstance(Lifecycle.PER_CLASS)
 class NewStackTest {
-  @AutoClose private final Rig rig = new Rig();
+  @AutoClose private final ServerRig rig = new ServerRig();
   private final Template template = rig.stack.template();
-  private final Aws aws = rig.stack.endpoints().aws();
+  private final Aws aws = rig.local.endpoints().aws();
 
   NewStackTest() throws IOException {}
 
   @Test
   void no_alarm_has_cause_to_fire_before_it_is_connected() throws IOException {
-    try (Rig idle = new Rig()) {
+    try (ServerRig idle = new ServerRig()) {
       idle.deployment.signingSecret().write("");
       for (int i = 0; i < 2; i++) {
         idle.functions.sweep();
@@ -106,7 +106,7 @@ class NewStackTest {
   @Test
   void a_table_that_does_not_answer_is_named_as_a_time_out() throws IOException {
     try (ServerSocket silent = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
-      Endpoints real = rig.stack.endpoints();
+      Endpoints real = rig.local.endpoints();
       Aws impatient =
           new Endpoints(
                   Loopback.url(silent.getLocalPort()),

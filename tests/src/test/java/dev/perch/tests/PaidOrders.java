@@ -1,4 +1,5 @@
 package dev.perch.tests;
+import dev.perch.internal.rig.EngineRig;
 
 import dev.perch.api.Event;
 import dev.perch.api.jdbc.JdbcHandler;
@@ -81,7 +82,7 @@ final class PaidOrders extends JdbcHandler {
             Machine.REAL::pause,
             line -> {});
     new WorkerFunction(platform, List.of(handler), () -> {})
-        .handleRequest(Rig.wakeUps(args[2]), new LocalContext(Duration.ofMinutes(2)));
+        .handleRequest(EngineRig.wakeUps(args[2]), new LocalContext(Duration.ofMinutes(2)));
     System.exit(0);
   }
 

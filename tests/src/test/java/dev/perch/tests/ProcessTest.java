@@ -1,4 +1,7 @@
 package dev.perch.tests;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.cli.Ran;
+import dev.perch.internal.cli.Rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -104,6 +107,7 @@ class ProcessTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
                 "-XX:TieredStopAtLevel=1",
+"-XX:+UseSerialGC",
                 "-Dperch.home=" + Home.resolve(""),
                 "-cp",
                 System.getProperty("java.class.path"),
@@ -308,24 +312,29 @@ class ProcessTest {
   @Test
   void a_deployed_stack_is_reached_through_its_outputs_secrets_and_event_source_mapping()
       throws Exception {
-    try (Rig rig = new Rig()) {
+    try (ServerRig rig = new ServerRig()) {
       Function<String, ProcessBuilder> command =
           name -> {
             ProcessBuilder builder = perch(name, "--stack", rig.stack.name(), "--json");
-            rig.stack.endpoints().applyTo(builder.environment());
+            rig.local.endpoints().applyTo(builder.environment());
             return builder;
           };
 
-      assertThat(run(command.apply("status")).code()).isZero();
+      Process status = command.apply("status").redirectOutput(directory.resolve("status").toFile()).start();
+      // It waits for its probe to get through the worker.
+      while (!status.waitFor(50, TimeUnit.MILLISECONDS)) {
+        rig.drain();
+      }
+      assertThat(status.exitValue()).as(Files.readString(directory.resolve("status"))).isZero();
       assertThat(run(command.apply("pause")).code()).isZero();
-      assertThat(rig.stack.isWorkerEnabled()).isFalse();
+      assertThat(rig.local.isWorkerEnabled()).isFalse();
       rig.deployment.signingSecret().write("");
       assertThat(run(command.apply("status")).out())
           .contains("\"worker_paused\":true", "no signing secret");
 
       Files.copy(Home.resolve("samconfig.toml"), directory.resolve("samconfig.toml"));
       ProcessBuilder fromSamConfig = perch("status", "--config-env", "production");
-      rig.stack.endpoints().applyTo(fromSamConfig.environment());
+      rig.local.endpoints().applyTo(fromSamConfig.environment());
       assertThat(run(fromSamConfig).out()).contains("no stack called perch-production");
     }
   }
@@ -333,10 +342,10 @@ class ProcessTest {
   @Test
   void the_console_shows_a_deployed_stack_only_to_whoever_has_its_token_and_takes_no_webhooks()
       throws Exception {
-    try (Rig rig = new Rig()) {
+    try (ServerRig rig = new ServerRig()) {
       rig.post("e1", Payloads.about("m1", "sms.sent"));
       ProcessBuilder builder = perch("console", "--stack", rig.stack.name(), "--port", "0");
-      rig.stack.endpoints().applyTo(builder.environment());
+      rig.local.endpoints().applyTo(builder.environment());
 
       Served console = serve(builder);
 
@@ -377,9 +386,9 @@ class ProcessTest {
 
   @Test
   void send_asks_before_it_posts_to_a_deployed_stack() throws Exception {
-    try (Rig rig = new Rig()) {
+    try (ServerRig rig = new ServerRig()) {
       ProcessBuilder send = perch("send", "sms.sent", "--stack", rig.stack.name());
-      rig.stack.endpoints().applyTo(send.environment());
+      rig.local.endpoints().applyTo(send.environment());
 
       assertThat(run(send).out()).contains("deployed stack " + rig.stack.name(), "add --yes");
       assertThat(rig.deployment.inbox().scan()).isEmpty();

@@ -1,7 +1,7 @@
 package dev.perch.tests;
 
-import static dev.perch.tests.TestHandlers.failIf;
-import static dev.perch.tests.TestHandlers.handler;
+import static dev.perch.internal.rig.TestHandlers.failIf;
+import static dev.perch.internal.rig.TestHandlers.handler;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,7 +24,7 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
  * classes of the modules api, core, aws and client as commit 164bce3 built them.
  */
 class ReleasedClientTest {
-  @AutoClose private Rig rig;
+  @AutoClose private ServerRig rig;
 
   /** Gives the released jar this test's libraries, and none of today's Perch. */
   private static final class Libraries extends ClassLoader {
@@ -43,7 +43,7 @@ class ReleasedClientTest {
 
   @Test
   void it_reads_heads_with_leases_listed_events_and_a_line_for_each_handler() throws Exception {
-    rig = new Rig("ReferenceMember=invoice");
+    rig = new ServerRig("ReferenceMember=invoice");
     rig.deployWith(handler("crm", event -> failIf(!event.messageId().equals("healthy"))));
     rig.deliver("healthy", "sms.accepted", "sms.sent");
     rig.drain();
@@ -83,7 +83,7 @@ class ReleasedClientTest {
   @Test
   void a_broadcasts_reference_is_spread_over_keys_and_both_clients_still_find_it()
       throws Exception {
-    rig = new Rig("ReferenceMember=invoice");
+    rig = new ServerRig("ReferenceMember=invoice");
     IntStream.range(0, 180).forEach(n -> rig.deliver("m" + n, "sms.accepted"));
     rig.drain();
     Map<String, String> keys = referenceKeys();
@@ -121,9 +121,7 @@ class ReleasedClientTest {
   }
 
   private Map<String, String> referenceKeys() {
-    return rig
-        .stack
-        .endpoints()
+    return rig.local.endpoints()
         .aws()
         .dynamoDb()
         .scanPaginator(
@@ -145,6 +143,6 @@ class ReleasedClientTest {
         .loadClass("dev.perch.api.client.PerchClient")
         .getMethod("create", String.class, DynamoDbClient.class)
         .invoke(
-            null, rig.stack.settings().text("LedgerTable"), rig.stack.endpoints().aws().dynamoDb());
+            null, rig.stack.settings().text("LedgerTable"), rig.local.endpoints().aws().dynamoDb());
   }
 }

@@ -1,4 +1,5 @@
 package dev.perch.tests;
+import dev.perch.internal.rig.TestHandlers;
 
 import dev.perch.api.Event;
 import dev.perch.api.Handler;

@@ -12,12 +12,12 @@ import org.testcontainers.utility.DockerImageName;
  * The servers that the whole suite shares: dynalite and ElasticMQ, unless {@code perch.emulator} is
  * {@code localstack} or the URL of another emulator.
  */
-final class Servers {
+public final class Servers {
   private static LocalServers shared;
 
   private Servers() {}
 
-  static synchronized LocalServers shared() throws IOException {
+  public static synchronized LocalServers shared() throws IOException {
     if (shared == null) {
       String emulator = System.getProperty("perch.emulator", "");
       shared =

@@ -1,4 +1,6 @@
 package dev.perch.tests;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.rig.TestHandlers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -6,10 +8,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.perch.api.Event;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
-import dev.perch.internal.local.SteppedStack;
 import dev.perch.internal.operations.EventView;
 import dev.perch.internal.people.Person;
-import dev.perch.internal.storm.Witness;
+import dev.perch.internal.rig.Witness;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -26,10 +27,10 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * must open them whole and carry on, so the files in {@code format-1*} are never edited.
  */
 class StoredFormatTest {
-  @AutoClose private final Rig rig;
+  @AutoClose private final ServerRig rig;
 
   StoredFormatTest() throws IOException {
-    rig = new Rig();
+    rig = new ServerRig();
     rig.clock.advanceTo(Instant.parse("2026-11-03T12:00:00Z"));
   }
 
@@ -97,14 +98,10 @@ class StoredFormatTest {
         e ->
             "%s/%s %d %s %s".formatted(e.messageId(), e.type(), e.attempt(), e.late(), e.missing());
     // Not the rig's own witness, which has not seen what came before.
-    rig.functions =
-        new SteppedStack(
-            rig.stack,
-            rig::platformOf,
+    rig.deployOnly(
             List.of(
                 TestHandlers.handler("witness", event -> witnessed.add(note.apply(event))),
-                TestHandlers.handler("crm", event -> got.add(note.apply(event)))),
-            () -> {});
+                TestHandlers.handler("crm", event -> got.add(note.apply(event)))));
     assertThat(rig.event("dead/sms.sent").handlers())
         .extracting(EventView.Handling::name, EventView.Handling::status)
         .containsExactly(tuple("crm", "dead"), tuple("witness", "done"));
@@ -136,7 +133,7 @@ class StoredFormatTest {
   void its_opt_outs_are_taken_in_with_their_bodies_or_without_and_no_handler_runs()
       throws IOException {
     StoredTables.open(rig, "format-1-people");
-    rig.stack
+    rig.local
         .endpoints()
         .aws()
         .dynamoDb()
@@ -190,7 +187,7 @@ class StoredFormatTest {
 
   @Test
   void an_item_of_a_later_format_is_refused_rather_than_rewritten() {
-    rig.stack
+    rig.local
         .endpoints()
         .aws()
         .dynamoDb()

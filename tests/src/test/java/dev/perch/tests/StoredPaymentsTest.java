@@ -1,4 +1,5 @@
 package dev.perch.tests;
+import dev.perch.internal.cli.Shop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -7,7 +8,6 @@ import dev.perch.api.Event;
 import dev.perch.api.Handler;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
-import dev.perch.internal.local.SteppedStack;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -25,11 +25,11 @@ import org.junit.jupiter.api.Test;
  */
 class StoredPaymentsTest {
   @AutoClose private final Shop shop;
-  private final Rig rig;
+  private final ServerRig rig;
 
   StoredPaymentsTest() throws IOException {
-    shop = new Shop("mode: live", "deadlines: {slow: {after: 6h, types: [payment.created]}}");
-    rig = shop.rig;
+    rig = new ServerRig(Shop.config("mode: live", "deadlines: {slow: {after: 6h, types: [payment.created]}}"));
+    shop = new Shop(rig);
     rig.clock.advance(Duration.ofMinutes(1));
     rig.deployment
         .platform()
@@ -59,7 +59,7 @@ class StoredPaymentsTest {
             shop.handled.add(event);
           }
         };
-    rig.functions = new SteppedStack(rig.stack, rig::platformOf, List.of(witness), () -> {});
+    rig.deployOnly(List.of(witness));
   }
 
   private String reference(String id) {

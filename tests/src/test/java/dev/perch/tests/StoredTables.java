@@ -18,8 +18,8 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 final class StoredTables {
   private StoredTables() {}
 
-  static void open(Rig rig, String fixture) throws IOException {
-    DynamoDbClient dynamoDb = rig.stack.endpoints().aws().dynamoDb();
+  static void open(ServerRig rig, String fixture) throws IOException {
+    DynamoDbClient dynamoDb = rig.local.endpoints().aws().dynamoDb();
     for (String table : List.of("InboxTable", "LedgerTable")) {
       for (String line :
           Files.readAllLines(

@@ -1,4 +1,5 @@
 package dev.perch.tests;
+import dev.perch.internal.rig.Payloads;
 
 import static java.util.Comparator.comparing;
 import static java.util.function.Predicate.not;
@@ -55,7 +56,7 @@ class TemplateTest {
           List.of("Perch", "Throttled", "ApiId"),
           List.of("AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName"));
 
-  @AutoClose private Rig rig;
+  @AutoClose private ServerRig rig;
   private Template template;
 
   @BeforeAll
@@ -79,7 +80,7 @@ class TemplateTest {
         """
             .formatted(Loopback.url(downstream), token, key, queue);
     rig =
-        new Rig(
+        new ServerRig(
             Config.parse(destinations),
             "EnableExampleHandler=true",
             "ForwardUrl=" + Loopback.url(downstream),
@@ -94,7 +95,7 @@ class TemplateTest {
             rig.platformOf(LocalStack.WORKER).aws()::dynamoDb));
     rig.witness.behave(event -> assertThat(event.messageId()).isNotEqualTo("dead"));
     BirdSimulator bird = rig.connectBird();
-    rig.intercept(
+    rig.interceptRequests(
         LocalStack.WORKER,
         call ->
             call.operation().equals("DescribeEventBus")
@@ -102,7 +103,7 @@ class TemplateTest {
                 : call.send());
     rig.deliver("no-bus", "sms.accepted");
     rig.drain();
-    rig.stopIntercepting();
+    rig.stopInterceptingRequests();
     bird.optOuts().suppress("sms", "+15550100078", OptOuts.SENDERS.get(0), "keyword_stop");
     bird.runFor(Duration.ofMinutes(1));
     rig.drain();
@@ -149,8 +150,14 @@ class TemplateTest {
 
   @Test
   void each_role_allows_exactly_the_calls_that_its_function_makes() {
-    assertThat(rig.roles.granted()).filteredOn(not(rig.roles.used()::contains)).isEmpty();
-    assertThat(rig.roles.used()).filteredOn(not(rig.roles.granted()::contains)).isEmpty();
+    assertThat(rig.sent.granted()).filteredOn(not(rig.sent.used()::contains)).isEmpty();
+    assertThat(rig.sent.used()).filteredOn(not(rig.sent.granted()::contains)).isEmpty();
+  }
+
+  /** Tests in memory hold calls to the roles by these names. */
+  @Test
+  void a_call_on_a_port_is_named_as_the_sdk_sends_it() {
+    assertThat(rig.roles.used()).hasSizeGreaterThan(25).isSubsetOf(rig.sent.used());
   }
 
   @Test
@@ -346,9 +353,9 @@ class TemplateTest {
     assertThat(worker.path("RecursiveLoop").asText()).isEqualTo("Allow");
     assertThat(template.properties("WakeQueue").path("VisibilityTimeout").asInt())
         .isGreaterThanOrEqualTo(6 * timeout);
-    assertThatThrownBy(() -> new Rig("HandlerTimeout=" + (timeout - 3) + "s"))
+    assertThatThrownBy(() -> new ServerRig("HandlerTimeout=" + (timeout - 3) + "s"))
         .hasMessageContaining("HandlerTimeout cannot be");
-    assertThatThrownBy(() -> new Rig("InboxRetentionDays=6")).hasMessageContaining("4.4 days");
+    assertThatThrownBy(() -> new ServerRig("InboxRetentionDays=6")).hasMessageContaining("4.4 days");
     assertThat(template.properties(LocalStack.RECEIVER).path("Timeout").asInt())
         .as("Bird's time-out")
         .isLessThan(15);

@@ -25,4 +25,10 @@ public final class ScheduledTask extends ScheduledEvent {
   public void setTime(String time) {
     setTime(DateTime.parse(time));
   }
+
+  public static ScheduledTask named(String task) {
+    ScheduledTask event = new ScheduledTask();
+    event.setTask(task);
+    return event;
+  }
 }

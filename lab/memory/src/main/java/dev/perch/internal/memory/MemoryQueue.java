@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A standard SQS queue in memory. Its delays run on the given clock, and a receive never waits. */
 public final class MemoryQueue implements MessageQueue {
   private static final int LARGEST_MESSAGE = 1024 * 1024;
+  private static final int LONGEST_WAIT_SECONDS = 20;
 
   /** Where a message goes once it has been received so often. */
   public record DeadLetters(MemoryQueue queue, int afterReceives) {}
@@ -50,20 +51,28 @@ public final class MemoryQueue implements MessageQueue {
   @Override
   public synchronized void send(Outgoing message) {
     quirks.mayThrottle();
+    require(isValid(message), "A message has from 1 byte to 1 MiB of XML's characters, and a delay of up to 900 seconds");
     add(message);
   }
 
   @Override
   public synchronized List<Outgoing> sendAll(List<Outgoing> batch) {
     quirks.mayThrottle();
-    require(
-        !batch.isEmpty() && batch.size() <= MOST_IN_A_BATCH, "A batch has from 1 to 10 entries");
-    int taken = quirks.share(Quirk.UNPROCESSED_KEYS, batch.size());
-    batch.subList(0, taken).forEach(this::add);
-    return List.copyOf(batch.subList(taken, batch.size()));
+    checkSizeOf(batch);
+    require(batch.stream().mapToLong(each -> Values.size(each.body())).sum() <= LARGEST_MESSAGE, "A batch has at most 1 MiB");
+    int tried = quirks.share(Quirk.UNPROCESSED_KEYS, batch.size());
+    List<Outgoing> failed = new ArrayList<>();
+    for (int n = 0; n < batch.size(); n++) {
+      if (n < tried && isValid(batch.get(n))) {
+        add(batch.get(n));
+      } else {
+        failed.add(batch.get(n));
+      }
+    }
+    return failed;
   }
 
-  @Override
+@Override
   public synchronized int depth() {
     quirks.mayThrottle();
     Instant now = clock.instant();
@@ -76,6 +85,7 @@ public final class MemoryQueue implements MessageQueue {
   @Override
   public synchronized List<Received> receive(int most, int waitSeconds) {
     require(most >= 1 && most <= MOST_IN_A_BATCH, "A receive takes from 1 to 10 messages");
+ require(waitSeconds >= 0 && waitSeconds <= LONGEST_WAIT_SECONDS, "A receive waits up to 20 seconds");
     Instant now = clock.instant();
     List<Received> batch = new ArrayList<>();
     int wanted = quirks.share(Quirk.SHORT_PAGES, most);
@@ -98,6 +108,7 @@ public final class MemoryQueue implements MessageQueue {
   /** A receipt that a later receive has outdated deletes nothing. */
   @Override
   public synchronized void delete(List<Received> batch) {
+ checkSizeOf(batch);
     batch.forEach(
         each -> Optional.ofNullable(byReceipt.get(each.receipt())).ifPresent(this::remove));
   }
@@ -121,16 +132,22 @@ public final class MemoryQueue implements MessageQueue {
     onSend = listener;
   }
 
-  private void add(Outgoing message) {
+  private static void checkSizeOf(List<?> batch) {
+    require(!batch.isEmpty() && batch.size() <= MOST_IN_A_BATCH, "A batch has from 1 to 10 entries");
+  }
+
+  private static boolean isValid(Outgoing message) {
     int size = Values.size(message.body());
-    require(size > 0 && size <= LARGEST_MESSAGE, "A message has from 1 byte to 1 MiB");
-    require(
-        message.body().chars().allMatch(c -> c >= ' ' ? c < 0xFFFE : "\t\n\r".indexOf(c) >= 0),
-        "Invalid characters found");
-    require(
-        message.delaySeconds() >= 0 && message.delaySeconds() <= LONGEST_DELAY.toSeconds(),
-        "A delay is from 0 to 900 seconds");
-    Instant due = clock.instant().plusSeconds(message.delaySeconds());
+    return size > 0 && size <= LARGEST_MESSAGE && message.body().codePoints().allMatch(MemoryQueue::isOfXml)
+        && message.delaySeconds() >= 0 && message.delaySeconds() <= LONGEST_DELAY.toSeconds();
+  }
+
+  private static boolean isOfXml(int character) {
+    return character < ' ' ? "\t\n\r".indexOf(character) >= 0 : character < 0xD800 || (character >= 0xE000 && character != 0xFFFE && character != 0xFFFF);
+  }
+
+  private void add(Outgoing message) {
+Instant due = clock.instant().plusSeconds(message.delaySeconds());
     for (int copies = quirks.strikes(Quirk.DOUBLED_MESSAGES) ? 2 : 1; copies > 0; copies--) {
       keep(message.body(), due.plus(quirks.lateness(Quirk.LATE_MESSAGES)));
     }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tables, queues and secrets in memory. A table or a queue must be created before it is named. */
 public final class MemoryServices implements Services {
+  private static final int LARGEST_SECRET = 65_536;
+
   private final Map<String, MemoryTable> tables = new ConcurrentHashMap<>();
   private final Map<String, MemoryQueue> queues = new ConcurrentHashMap<>();
   private final Map<String, String> secrets = new ConcurrentHashMap<>();
@@ -55,15 +57,17 @@ public final class MemoryServices implements Services {
 
   @Override
   public Secret secret(String nameOrArn) {
+    String name = nameOrArn.substring(nameOrArn.lastIndexOf(':') + 1);
     return new Secret() {
       @Override
       public String read() {
-        return secrets.getOrDefault(nameOrArn, "").strip();
+        return secrets.getOrDefault(name, "").strip();
       }
 
       @Override
       public void write(String text) {
-        secrets.put(nameOrArn, text);
+        Schema.require(Values.size(text) <= LARGEST_SECRET, "A secret has at most 65,536 bytes");
+        secrets.put(name, text);
       }
     };
   }

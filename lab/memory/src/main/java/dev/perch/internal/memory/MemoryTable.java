@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** A DynamoDB table in memory. Each call is atomic, and takes no time. */
 public final class MemoryTable implements Store {
   private static final int LARGEST_PAGE = 1024 * 1024;
+  private static final int LARGEST_BATCH = 16 * 1024 * 1024;
   private static final int SHORT_PAGE = 8;
   private static final Duration BETWEEN_EXPIRIES = Duration.ofHours(1);
 
@@ -36,6 +37,10 @@ public final class MemoryTable implements Store {
   private final Quirks quirks;
   private final Rows rows;
   private final Map<String, Index> indexes = new TreeMap<>();
+
+  /** The second at which each expired item that is still there will go, by its key and its expiry. */
+  private Map<List<Object>, Long> overdue = new HashMap<>();
+
   private Instant expiredAt = Instant.MIN;
 
   MemoryTable(String name, Schema schema, Clock clock, Quirks quirks) {
@@ -72,21 +77,30 @@ public final class MemoryTable implements Store {
     require(
         new HashSet<>(keys).size() == keys.size(),
         "Provided list of item keys contains duplicates");
-    int done = quirks.share(Quirk.UNPROCESSED_KEYS, keys.size());
+    keys.forEach(schema::checkKey);
+    int most = quirks.share(Quirk.UNPROCESSED_KEYS, keys.size());
     List<Item> found = new ArrayList<>();
-    // Backwards, so that no one comes to rely on their order.
-    keys.subList(0, done)
-        .forEach(key -> find(key).ifPresent(item -> found.add(0, Values.copy(item))));
+    int done = 0;
+    for (int bytes = 0; done < most; done++) {
+      Item item = rows.get(keys.get(done));
+      if (item != null) {
+        bytes += Values.size(item);
+        if (bytes > LARGEST_BATCH) {
+          break;
+        }
+        // Backwards, so that no one comes to rely on their order.
+        found.add(0, Values.copy(item));
+      }
+    }
     return new Batch(found, List.copyOf(keys.subList(done, keys.size())));
   }
 
-  @Override
+@Override
   public synchronized boolean put(Item item, Expression condition) {
     begin();
     schema.checkItem(item);
-    Values.check(condition.conditions());
     Item before = rows.get(item);
-    boolean holds = Values.holds(condition.conditions(), before);
+    boolean holds = Values.holds(Values.conditionsOf(condition), before);
     if (holds) {
       replace(before, Values.copy(item));
     }
@@ -112,10 +126,13 @@ public final class MemoryTable implements Store {
   @Override
   public synchronized Page<Item> query(Query query, @Nullable Item after) {
     begin();
-    Values.check(query.keys().conditions());
     require(
         query.index() == null || indexes.containsKey(query.index()),
         "The table does not have the specified index");
+    require(query.pageSize() >= 0, "A limit is at least 1");
+    Schema.Key key = query.index() == null ? schema.key() : requireNonNull(schema.indexes().get(query.index()));
+    schema.checkCompared(key, Values.conditionsOf(query.keys()));
+    schema.checkStart(key, after);
     Rows source =
         query.index() == null
             ? rows
@@ -127,8 +144,8 @@ public final class MemoryTable implements Store {
   public synchronized Page<Item> scan(
       Expression filter, int segment, int segments, @Nullable Item after) {
     begin();
-    Values.check(filter.conditions());
-    return page(rows, rows.segment(segment, segments, after), 0, filter.conditions());
+    schema.checkStart(schema.key(), after);
+    return page(rows, rows.segment(segment, segments, after), 0, Values.conditionsOf(filter));
   }
 
   /** Every item, past all quirks. */
@@ -211,17 +228,24 @@ public final class MemoryTable implements Store {
 
   private void expire() {
     Instant now = clock.instant();
-    if (schema.expires() && !now.isBefore(expiredAt.plus(BETWEEN_EXPIRIES))) {
-      expiredAt = now;
-      rows.all().stream()
-          .filter(
-              item ->
-                  item.attributes().get(Item.EXPIRES_AT) instanceof Long second
-                      && second < now.getEpochSecond()
-                      && second + quirks.lateness(Quirk.LATE_EXPIRY).toSeconds()
-                          < now.getEpochSecond())
-          .toList()
-          .forEach(item -> replace(item, null));
+    if (!schema.expires() || now.isBefore(expiredAt.plus(BETWEEN_EXPIRIES))) {
+      return;
     }
+    expiredAt = now;
+    Map<List<Object>, Long> before = overdue;
+    overdue = new HashMap<>();
+    List<Item> going = new ArrayList<>();
+    for (Item item : rows.all()) {
+      if (item.attributes().get(Item.EXPIRES_AT) instanceof Long second && second < now.getEpochSecond()) {
+        List<Object> which = List.of(requireNonNull(rows.keysOf(item)), second);
+        long goesAt = before.computeIfAbsent(which, first -> second + quirks.lateness(Quirk.LATE_EXPIRY).toSeconds());
+        if (goesAt < now.getEpochSecond()) {
+          going.add(item);
+        } else {
+          overdue.put(which, goesAt);
+        }
+      }
+    }
+    going.forEach(item -> replace(item, null));
   }
 }

@@ -23,6 +23,9 @@ final class Rows {
     LAST
   }
 
+  /** The sort key that comes just after all that start with a text. */
+  private record PastAll(String prefix) {}
+
   /** Items that share an index's key are told apart by the table's. */
   private record Place(int hash, Object partition, Object sort, Object within)
       implements Comparable<Place> {
@@ -38,9 +41,12 @@ final class Rows {
     }
 
     private static int order(Object one, Object other) {
-      return one instanceof End || other instanceof End
-          ? rank(one) - rank(other)
-          : Values.compare(one, other);
+      if (one instanceof End || other instanceof End) {
+        return rank(one) - rank(other);
+      } else if (other instanceof PastAll past) {
+        return one instanceof String text ? (text.startsWith(past.prefix()) ? -1 : Values.compare(text, past.prefix())) : 0;
+      }
+      return one instanceof PastAll ? -order(other, one) : Values.compare(one, other);
     }
 
     private static int rank(Object value) {
@@ -97,10 +103,10 @@ final class Rows {
             && ofSort.size() <= 1,
         "Query key condition not supported");
     Object partition = ofPartition.get(0).values().get(0);
-    Schema.require(!partition.equals(""), "A key attribute cannot contain an empty string value");
     List<Object> range = ofSort.isEmpty() ? List.of(End.FIRST, End.LAST) : rangeOf(ofSort.get(0));
     Place first = new Place(hashOf(partition), partition, range.get(0), End.FIRST);
     Place last = new Place(hashOf(partition), partition, range.get(1), End.LAST);
+    checkWithin(first, after, last);
     NavigableMap<Place, Item> found = items.subMap(first, true, last, true);
     found = query.isBackwards() ? found.descendingMap() : found;
     return (after == null ? found : found.tailMap(placeOf(after), false)).values().iterator();
@@ -112,6 +118,8 @@ final class Rows {
         n ->
             new Place(
                 (int) ((long) Integer.MAX_VALUE * n / segments), End.FIRST, End.FIRST, End.FIRST);
+    Schema.require(segment >= 0 && segment < segments, "There is no such segment");
+    checkWithin(start.apply(segment), after, start.apply(segment + 1));
     return items
         .subMap(
             after == null ? start.apply(segment) : placeOf(after),
@@ -122,6 +130,10 @@ final class Rows {
         .iterator();
   }
 
+  private void checkWithin(Place first, @Nullable Item after, Place last) {
+    Schema.require(after == null || (first.compareTo(placeOf(after)) <= 0 && placeOf(after).compareTo(last) <= 0), "The provided starting key is outside the range");
+  }
+
   private static List<Object> rangeOf(Condition condition) {
     List<?> given = condition.values();
     return switch (condition.operator()) {
@@ -130,7 +142,7 @@ final class Rows {
       case AT_LEAST -> List.of(given.get(0), End.LAST);
       case AT_MOST -> List.of(End.FIRST, given.get(0));
       case STARTS_WITH ->
-          List.of(given.get(0), given.get(0) + Character.toString(Character.MAX_CODE_POINT));
+          List.of(given.get(0), new PastAll((String) given.get(0)));
       default ->
           throw new ServiceException(
               ServiceException.Kind.INVALID, "Invalid operator for a key", null);

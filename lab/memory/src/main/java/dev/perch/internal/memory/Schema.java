@@ -1,4 +1,6 @@
 package dev.perch.internal.memory;
+import dev.perch.internal.ports.Expression;
+import java.util.HashSet;
 
 import dev.perch.internal.ports.Item;
 import dev.perch.internal.ports.ServiceException;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record Schema(Key key, Map<String, Key> indexes, Set<String> numbers, boolean expires) {
   private static final int LONGEST_PARTITION = 2048;
   private static final int LONGEST_SORT = 1024;
+  private static final int DEEPEST = 32;
 
   /** The names of a key's attributes. */
   public record Key(String partition, @Nullable String sort) {
@@ -40,22 +43,39 @@ public record Schema(Key key, Map<String, Key> indexes, Set<String> numbers, boo
     require(
         Values.size(item) <= Values.LARGEST_ITEM,
         "Item size has exceeded the maximum allowed size");
+    require(Values.depth(item) <= DEEPEST, "Nesting levels have exceeded supported limits");
+  }
+
+  /** The same for the values that a query compares the keys of a table or an index with. */
+  void checkCompared(Key one, List<Expression.Condition> conditions) {
+    conditions.forEach(each -> each.values().forEach(value -> check(one, each.attribute(), value)));
+  }
+
+  /** The same for the key that a page of a table or an index goes on from. */
+  void checkStart(Key one, @Nullable Item after) {
+    if (after != null) {
+      Set<String> names = new HashSet<>(key.names());
+      names.addAll(one.names());
+      require(after.names().equals(names), "The provided starting key is invalid");
+      check(key, after);
+      check(one, after);
+    }
   }
 
   private void check(Key one, Item item) {
     for (String name : one.names()) {
       Object value = item.attributes().get(name);
       if (value != null) {
-        require(
-            numbers.contains(name) ? value instanceof Long : value instanceof String,
-            "Type mismatch for a key");
-        int size = Values.size(value);
-        require(size > 0, "A key attribute cannot contain an empty string value");
-        require(
-            size <= (name.equals(one.partition()) ? LONGEST_PARTITION : LONGEST_SORT),
-            "A key is too long");
+        check(one, name, value);
       }
     }
+  }
+
+  private void check(Key one, String name, Object value) {
+    require(numbers.contains(name) ? value instanceof Long : value instanceof String, "Type mismatch for a key");
+    int size = Values.size(value);
+    require(size > 0, "A key attribute cannot contain an empty string value");
+    require(size <= (name.equals(one.partition()) ? LONGEST_PARTITION : LONGEST_SORT), "A key is too long");
   }
 
   static void require(boolean valid, String otherwise) {

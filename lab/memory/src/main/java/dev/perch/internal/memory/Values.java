@@ -1,6 +1,7 @@
 package dev.perch.internal.memory;
+import java.util.Collection;
+import dev.perch.internal.ports.Expression;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.perch.internal.ports.Expression.Condition;
 import dev.perch.internal.ports.Item;
@@ -18,9 +19,9 @@ final class Values {
 
   static int size(Object value) {
     if (value instanceof String text) {
-      return text.getBytes(UTF_8).length;
+      return sizeInUtf8(text);
     } else if (value instanceof Long number) {
-      return (number.toString().length() + 1) / 2 + 1;
+      return (significantDigits(number) + 1) / 2 + 1;
     } else if (value instanceof ByteBuffer bytes) {
       return bytes.remaining();
     }
@@ -37,6 +38,36 @@ final class Values {
       size = 1;
     }
     return size;
+  }
+
+  private static int sizeInUtf8(String text) {
+    int size = text.length();
+    for (int i = 0; i < text.length(); i++) {
+      char each = text.charAt(i);
+      size += each < 0x80 ? 0 : each < 0x800 || Character.isSurrogate(each) ? 1 : 2;
+    }
+    return size;
+  }
+
+  private static int significantDigits(long number) {
+    int digits = 0;
+    for (long rest = number; rest != 0; rest /= 10) {
+      digits += digits > 0 || rest % 10 != 0 ? 1 : 0;
+    }
+    return digits;
+  }
+
+  /** How many maps and lists are within each other, itself included. */
+  static int depth(Object value) {
+    Collection<?> members = value instanceof Item item ? item.attributes().values() : value instanceof List<?> list ? list : null;
+    if (members == null) {
+      return 0;
+    }
+    int deepest = 0;
+    for (Object each : members) {
+      deepest = Math.max(deepest, depth(each));
+    }
+    return deepest + 1;
   }
 
   /** A map or a list takes three bytes, and one more for each member. */
@@ -97,6 +128,13 @@ final class Values {
       case BETWEEN -> isAtMost(given.get(0), value) && isAtMost(value, given.get(1));
       case STARTS_WITH -> value instanceof String text && text.startsWith((String) given.get(0));
     };
+  }
+
+  /** For a call that takes conditions and no changes. */
+  static List<Condition> conditionsOf(Expression expression) {
+    Schema.require(expression.sets().isEmpty() && expression.setsIfAbsent().isEmpty() && expression.removes().isEmpty(), "Only an update changes attributes");
+    check(expression.conditions());
+    return expression.conditions();
   }
 
   static void check(List<Condition> conditions) {

@@ -1,4 +1,6 @@
 package dev.perch.tests.archive;
+import java.util.Set;
+import java.util.TreeSet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -378,6 +380,18 @@ class ArchiveIT {
         .singleElement()
         .asString()
         .contains("has a conflict from a merge");
+  }
+
+  @Test
+  void nothing_of_the_lab_is_in_it() throws IOException {
+    Set<String> packages = new TreeSet<>();
+    try (Stream<Path> files = Files.walk(machine.perch.toRealPath().getParent().getParent())) {
+      for (Path jar : files.filter(file -> file.getFileName().toString().matches("(perch-.*|function)\\.jar")).toList()) {
+        classesIn(jar).forEach(name -> packages.add(name.replaceFirst("^dev/perch/internal/(\\w+)/.*", "$1")));
+      }
+    }
+
+    assertThat(packages).contains("cli", "worker").doesNotContain("memory", "rig", "simulation");
   }
 
   @Test

@@ -1,4 +1,8 @@
 package dev.perch.internal.cli;
+import dev.perch.internal.aws.Aws;
+import dev.perch.internal.aws.services.AwsServices;
+import java.util.function.Function;
+import dev.perch.internal.ports.Services;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * What the command line takes from the process that runs it.
  *
  * @param console null where no person is there to ask
+ * @param services gives the tables, queues and secrets of an account
  */
 public record Shell(
     PrintWriter out,
@@ -23,7 +28,8 @@ public record Shell(
     Map<String, String> environment,
     @Nullable Console console,
     Clock clock,
-    Consumer<Duration> sleep) {
+    Consumer<Duration> sleep,
+ Function<Aws, Services> services) {
 
   static Shell system() {
     return new Shell(
@@ -32,6 +38,6 @@ public record Shell(
         System.getenv(),
         System.console(),
         Clock.tickMillis(ZoneOffset.UTC),
-        Machine.REAL::pause);
+        Machine.REAL::pause, AwsServices::new);
   }
 }

@@ -1,4 +1,5 @@
 package dev.perch.internal.cli;
+import dev.perch.internal.ports.Machine;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -87,7 +88,7 @@ abstract class StackCommand extends PerchCommand {
     }
     return Deployment.of(
         new Platform(
-            Deployment.describe(aws, name), aws, shell().clock(), shell().sleep(), line -> {}));
+            Deployment.describe(aws, name), aws, shell().services().apply(aws), Machine.REAL, shell().clock(), shell().sleep(), line -> {}));
   }
 
   /** What makes another command work on the same stack, from any directory. */

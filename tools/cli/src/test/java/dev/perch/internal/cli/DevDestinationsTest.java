@@ -1,4 +1,5 @@
 package dev.perch.internal.cli;
+import dev.perch.internal.aws.services.AwsServices;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -37,7 +38,7 @@ class DevDestinationsTest {
               Map.of(),
               null,
               Clock.systemUTC(),
-              t -> {}));
+              t -> {}, AwsServices::new));
   private TemplateFile template;
 
   @BeforeEach

@@ -1,4 +1,5 @@
 package dev.perch.internal.console;
+import java.io.IOException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
@@ -61,7 +62,7 @@ class BrowserTest {
   }
 
   @AfterAll
-  static void stop() {
+  static void stop() throws IOException {
     if (browser != null) {
       browser.quit();
     }
@@ -72,7 +73,7 @@ class BrowserTest {
 
   @BeforeEach
   void openTheOverview() {
-    browser.get(scene.stack.url().toString());
+    browser.get(scene.front.url().toString());
   }
 
   @Test
@@ -97,7 +98,7 @@ class BrowserTest {
   void the_button_redrives_a_dead_event_whatever_its_id_holds() throws Exception {
     String id = "whd/../a+b c?d#e%2F";
     scene.deadSms(id, "sms_dead");
-    browser.get(scene.stack.url() + "/events?status=dead");
+    browser.get(scene.front.url() + "/events?status=dead");
     browser.findElement(By.linkText(id)).click();
     await("#error", "no database");
 
@@ -106,7 +107,7 @@ class BrowserTest {
     scene.functions.drain(1);
     browser.findElement(By.linkText("Look again")).click();
     await("[role=status]", "It is now done");
-    assertThat(scene.handler.types("sms_dead")).containsExactly("sms.accepted");
+    assertThat(scene.witness.types("sms_dead")).containsExactly("sms.accepted");
   }
 
   @Test
@@ -130,18 +131,18 @@ class BrowserTest {
     assertThat(scene.call("POST", "/dismiss/whd_dismissed").statusCode()).isEqualTo(303);
     find("button.primary").click();
     await("[role=status]", "Dismissed");
-    scene.deliver("whd_junk", "junk");
+    scene.deliverBody("whd_junk", "junk");
     open("/events/whd_junk?redriven=1");
     find("#dismiss").click();
 
     await("h1 .badge", "dismissed");
-    assertThat(scene.handler.types("sms_dismissed")).isEmpty();
+    assertThat(scene.witness.types("sms_dismissed")).isEmpty();
   }
 
   @Test
   void the_next_page_skips_and_repeats_nothing_when_the_first_has_changed() throws Exception {
     for (int n = 10; n < 40; n++) {
-      scene.deliver("whd_page_" + n, "junk");
+      scene.deliverBody("whd_page_" + n, "junk");
     }
     open("/events?status=unreadable");
     List<String> seen = new ArrayList<>(cells("td.id"));
@@ -204,7 +205,7 @@ class BrowserTest {
   }
 
   private static void open(String path) {
-    browser.get(scene.stack.url() + path);
+    browser.get(scene.front.url() + path);
   }
 
   private static List<String> cells(String selector) {

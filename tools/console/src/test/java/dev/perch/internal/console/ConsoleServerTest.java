@@ -1,4 +1,7 @@
 package dev.perch.internal.console;
+import java.io.IOException;
+import dev.perch.internal.ports.ServiceException;
+import dev.perch.internal.rig.Tap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,7 +10,6 @@ import dev.perch.internal.bird.BirdAccount;
 import dev.perch.internal.operations.Events;
 import dev.perch.internal.reader.Views;
 import dev.perch.internal.simulator.BirdSimulator;
-import dev.perch.internal.storm.Interceptor;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.http.HttpResponse;
@@ -27,7 +29,7 @@ class ConsoleServerTest {
   static void start() throws Exception {
     scene = new Scene();
     scene.deadSms("whd_dead", "sms_dead");
-    scene.deliver("..", "not JSON");
+    scene.deliverBody("..", "not JSON");
     for (int n = 0; n < 26; n++) {
       scene.sms("whd_" + n, "sms_" + n, "sms.accepted", 0, "a&b");
     }
@@ -35,12 +37,12 @@ class ConsoleServerTest {
 
   @AfterEach
   void mendAws() {
-    scene.stack.servePages(new ConsoleServer(scene.deployment, "--local=/data"));
+    scene.front.servePages(new ConsoleServer(scene.deployment, "--local=/data"));
   }
 
   @AfterAll
-  static void stop() {
-    scene.close();
+  static void stop() throws IOException {
+ scene.close();
   }
 
   @ParameterizedTest
@@ -98,7 +100,7 @@ class ConsoleServerTest {
 
   @Test
   void a_persons_page_and_the_api_have_their_consent() throws Exception {
-    scene.deliver(
+    scene.deliverBody(
         "stop",
 """
 {"type": "sms_suppression.created", "timestamp": "2026-11-03T09:00:00Z",
@@ -196,7 +198,7 @@ class ConsoleServerTest {
   /** The JDK's client does not let a caller set Host. */
   private static String fromAForeignHost(String methodAndPath) throws Exception {
     try (Socket socket =
-        new Socket(InetAddress.getLoopbackAddress(), scene.stack.url().getPort())) {
+        new Socket(InetAddress.getLoopbackAddress(), scene.front.url().getPort())) {
       String request = methodAndPath + " HTTP/1.0\r\nHost: localhost.example.com\r\n\r\n";
       socket.getOutputStream().write(request.getBytes(UTF_8));
       return new String(socket.getInputStream().readAllBytes(), UTF_8);
@@ -204,13 +206,9 @@ class ConsoleServerTest {
   }
 
   private static void deny(String service) {
-    Interceptor denying =
-        call ->
-            call.service().equals(service)
-                ? Interceptor.answer(400, "{\"__type\":\"AccessDeniedException\"}")
-                : call.send();
-    scene.stack.servePages(
+    Tap denying = Tap.failing(ServiceException.Kind.REFUSED, call -> call.service().equals(service));
+scene.front.servePages(
         new ConsoleServer(
-            scene.deploymentOn(scene.servers.endpoints().aws().through(denying::wrap)), ""));
+            scene.deploymentThrough(denying), ""));
   }
 }

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class CostPagesTest {
   private static void deliver(Scene scene, String id, String members) throws Exception {
-    scene.deliver(
+    scene.deliverBody(
         id,
         """
         {"type":"sms.delivered","timestamp":"1970-01-01T00:00:00Z",\

@@ -1,4 +1,5 @@
 package dev.perch.internal.console;
+import dev.perch.internal.rig.Tap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,7 +9,6 @@ import dev.perch.internal.core.bird.Bird;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.inbox.Row;
-import dev.perch.internal.storm.Interceptor;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ class ListsTest {
   void emails_with_many_recipients_crowd_out_no_other_message_and_the_newest_is_first()
       throws Exception {
     for (int n = 0; n < 150; n++) {
-      scene.deliver(
+      scene.deliverBody(
           "e" + n,
           Json.write(
               Map.of(
@@ -86,7 +86,7 @@ class ListsTest {
       throws Exception {
     scene.sms("w", "sms_1", "sms.accepted", -86_400 * 20, "");
     AtomicInteger calls = new AtomicInteger();
-    Interceptor counting =
+    Tap counting =
         call -> {
           calls.incrementAndGet();
           return call.send();
@@ -94,7 +94,7 @@ class ListsTest {
 
     assertThat(
             scene
-                .deploymentOn(scene.servers.endpoints().aws().through(counting::wrap))
+                .deploymentThrough(counting)
                 .lookup()
                 .recent("bird", null, 10)
                 .messages())

@@ -1,20 +1,21 @@
 package dev.perch.internal.console;
+import dev.perch.internal.local.ControlPlane;
+import dev.perch.internal.local.Endpoints;
+import dev.perch.internal.rig.EngineRig;
+import dev.perch.internal.local.Front;
+import dev.perch.internal.local.Loopback;
+import dev.perch.internal.memory.MemoryServices;
+import dev.perch.internal.rig.MemoryStack;
+import dev.perch.internal.rig.Site;
+import dev.perch.internal.rig.Tap;
+import dev.perch.worker.WorkerFunction;
+import dev.perch.internal.config.Config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.perch.internal.aws.Aws;
-import dev.perch.internal.aws.Platform;
-import dev.perch.internal.aws.Settings;
 import dev.perch.internal.core.Json;
-import dev.perch.internal.core.signature.SigningSecret;
-import dev.perch.internal.core.signature.StandardWebhooks;
-import dev.perch.internal.local.LocalServers;
-import dev.perch.internal.local.LocalStack;
-import dev.perch.internal.local.SteppedStack;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.simulator.SimulatedClock;
-import dev.perch.internal.storm.Witness;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -22,40 +23,44 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 
-/** A local stack behind the console, in which an event is dead at its first failure. */
-final class Scene implements AutoCloseable {
-  static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
+/** A stack in memory behind the console, in which an event is dead at its first failure. */
+final class Scene extends EngineRig {
+static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
   static final Instant START = Instant.parse("2026-11-03T09:00:00Z");
 
-  final SimulatedClock clock = new SimulatedClock(START);
-  final Witness handler = new Witness();
-  final LocalServers servers = LocalServers.start(null);
-  final LocalStack stack = new LocalStack(servers, "console", Map.of("RetryFor", "0"), 0);
-  final Deployment deployment = deploymentOn(servers.endpoints().aws());
-  final SteppedStack functions;
-  private final SigningSecret secret = SigningSecret.generate();
+  private static final ControlPlane CONTROL = new ControlPlane();
+  private static final URI AWS = Loopback.url(Loopback.serve(0, CONTROL));
+
+  final Deployment deployment = Deployment.of(platform);
+  final Front front;
+
   private final HttpClient http = HttpClient.newHttpClient();
 
-  Scene() throws IOException {
-    deployment.signingSecret().write(secret.reveal());
-    functions =
-        new SteppedStack(
-            stack,
-            function -> platform(stack.settingsOf(function), servers.endpoints().aws()),
-            List.of(handler),
-            () -> {});
+  Scene() {
+    this(new Front(0));
+  }
+
+  private Scene(Front front) {
+    super(WorkerFunction::new, siteBehind(front), () -> true);
+    this.front = front;
+    CONTROL.add(stack);
     functions.sweep();
-    stack.servePages(new ConsoleServer(deployment, "--local=/data"));
+    front.servePages(new ConsoleServer(deployment, "--local=/data"));
   }
 
-  Deployment deploymentOn(Aws aws) {
-    return Deployment.of(platform(stack.settings(), aws));
+  private static Site siteBehind(Front front) {
+    SimulatedClock clock = new SimulatedClock(START);
+    MemoryServices services = Site.calmServices(clock);
+    return new Site(new MemoryStack("console", Map.of("RetryFor", "0"), Config.NONE, front.url(), services), clock, services, new Endpoints(AWS, AWS, AWS, AWS).aws());
   }
 
-  /** Delivers a priced SMS event a second from now, and lets the worker see it. */
+  Deployment deploymentThrough(Tap tap) {
+    return Deployment.of(platform.with(tap.on(platform.services())));
+  }
+
+/** Delivers a priced SMS event a second from now, and lets the worker see it. */
   void sms(String webhookId, String messageId, String type, int second, String reference)
       throws Exception {
     Map<String, Object> data =
@@ -68,7 +73,7 @@ final class Scene implements AutoCloseable {
             reference,
             "cost",
             Map.of("currency_code", "USD", "transaction_amount", "0.00650"));
-    deliver(
+    deliverBody(
         webhookId,
         Json.write(Map.of("type", type, "timestamp", START.plusSeconds(second), "data", data)));
   }
@@ -84,33 +89,27 @@ final class Scene implements AutoCloseable {
             "Slow Mobile",
             "error",
             Map.of("code", "unreachable", "description", MARKUP));
-    deliver(id, Json.write(Map.of("type", "sms.rejected", "timestamp", START, "data", data)));
+    deliverBody(id, Json.write(Map.of("type", "sms.rejected", "timestamp", START, "data", data)));
   }
 
   void deadSms(String webhookId, String messageId) throws Exception {
-    handler.behave(
+    witness.behave(
         event -> {
           throw new IOException("no database " + MARKUP);
         });
     sms(webhookId, messageId, "sms.accepted", 0, MARKUP);
-    handler.behave(event -> {});
+    witness.behave(event -> {});
   }
 
-  void deliver(String webhookId, String body) throws Exception {
+  void deliverBody(String webhookId, String body) throws Exception {
     clock.advance(Duration.ofSeconds(1));
-    HttpRequest.Builder signed = HttpRequest.newBuilder(stack.webhookUrl());
-    StandardWebhooks.SCHEME
-        .sign(webhookId, clock.instant(), body.getBytes(UTF_8), List.of(secret))
-        .forEach(signed::header);
-    HttpRequest request = signed.POST(HttpRequest.BodyPublishers.ofString(body)).build();
-    assertThat(http.send(request, HttpResponse.BodyHandlers.discarding()).statusCode())
-        .isEqualTo(204);
-    functions.drain(1);
+    assertThat(post(webhookId, body)).isEqualTo(204);
+functions.drain(1);
   }
 
   HttpResponse<String> call(String method, String path, String... headers) throws Exception {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(stack.url() + path))
+        HttpRequest.newBuilder(URI.create(front.url() + path))
             .method(method, HttpRequest.BodyPublishers.noBody());
     return http.send(
         (headers.length == 0 ? request : request.headers(headers)).build(),
@@ -121,13 +120,12 @@ final class Scene implements AutoCloseable {
     return call("GET", path);
   }
 
-  private Platform platform(Settings settings, Aws aws) {
-    return new Platform(settings, aws, clock, clock::advance, line -> {});
-  }
+
 
   @Override
-  public void close() {
-    stack.close();
-    servers.close();
+  public void close() throws IOException {
+ front.close();
+ CONTROL.remove(stack);
+ super.close();
   }
 }

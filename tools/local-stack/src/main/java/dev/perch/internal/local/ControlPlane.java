@@ -1,4 +1,6 @@
 package dev.perch.internal.local;
+import dev.perch.internal.template.Deployed;
+import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,7 +21,7 @@ import javax.xml.stream.XMLStreamWriter;
  * Answers the few CloudFormation, Lambda and Secrets Manager calls that the CLI makes, so that
  * {@code --local} and {@code --stack} are one code path, and the worker's calls to EventBridge.
  */
-final class ControlPlane implements HttpHandler {
+public final class ControlPlane implements HttpHandler {
   private static final String MAPPINGS = "/2015-03-31/event-source-mappings/";
   private static final String ACCOUNT_SETTINGS = "/2016-08-19/account-settings";
   private static final String DEFAULT_QUOTA =
@@ -27,19 +29,25 @@ final class ControlPlane implements HttpHandler {
 
   private final LocalSecrets secrets = new LocalSecrets();
   private final LocalBus bus = new LocalBus();
-  private final Map<String, LocalStack> stacks = new ConcurrentHashMap<>();
+  private final Map<String, Deployed> stacks = new ConcurrentHashMap<>();
+  private final Set<Deployed> paused = ConcurrentHashMap.newKeySet();
 
   LocalBus bus() {
     return bus;
   }
 
-  void add(LocalStack stack) {
+  public void add(Deployed stack) {
     stacks.put(stack.name(), stack);
   }
 
-  void remove(LocalStack stack) {
-    stacks.remove(stack.name());
+  public void remove(Deployed stack) {
+    stacks.remove(stack.name(), stack);
+ paused.remove(stack);
   }
+
+  public boolean isWorkerEnabled(Deployed stack) {
+ return !paused.contains(stack);
+ }
 
   @Override
   public void handle(HttpExchange exchange) throws IOException {
@@ -66,7 +74,7 @@ final class ControlPlane implements HttpHandler {
 
   private void eventSourceMapping(HttpExchange exchange) throws IOException {
     String id = exchange.getRequestURI().getPath().substring(MAPPINGS.length());
-    LocalStack stack =
+    Deployed stack =
         stacks.values().stream()
             .filter(each -> each.settings().text("WorkerEventSourceId").equals(id))
             .findAny()
@@ -78,18 +86,24 @@ final class ControlPlane implements HttpHandler {
     }
     Json.parse(body(exchange))
         .flatMap(request -> Json.text(request, "Enabled"))
-        .ifPresent(on -> stack.enableWorker(on.equals("true")));
+        .ifPresent(on -> {
+if (on.equals("true")) {
+paused.remove(stack);
+} else {
+paused.add(stack);
+}
+});
     Loopback.respond(
         exchange,
         200,
         "application/json",
-        Json.write(Map.of("UUID", id, "State", stack.isWorkerEnabled() ? "Enabled" : "Disabled")));
+        Json.write(Map.of("UUID", id, "State", isWorkerEnabled(stack) ? "Enabled" : "Disabled")));
   }
 
   private void describeStack(HttpExchange exchange) throws IOException {
     Matcher name =
         Pattern.compile("Action=DescribeStacks&.*StackName=([\\w-]+)").matcher(body(exchange));
-    LocalStack stack = name.find() ? stacks.get(name.group(1)) : null;
+    Deployed stack = name.find() ? stacks.get(name.group(1)) : null;
     if (stack == null) {
       Loopback.respond(
           exchange,

@@ -1,9 +1,7 @@
 package dev.perch.internal.local;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
 import dev.perch.internal.aws.Settings;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.template.Deployed;
@@ -21,15 +19,12 @@ import java.util.Map;
 public final class LocalStack implements Deployed, AutoCloseable {
   private final LocalServers servers;
   private final String name;
-  private final HttpServer server;
+  private final Front front;
   private final Template template;
   private final Settings settings;
   private final Map<String, String> queueUrls;
-  private volatile HttpHandler webhooks = LocalStack::notReady;
-  private volatile HttpHandler pages = LocalStack::notReady;
-  private volatile boolean workerEnabled = true;
-
-  /** A stack with no {@code perch.yaml}. */
+  
+/** A stack with no {@code perch.yaml}. */
   public LocalStack(LocalServers servers, String name, Map<String, String> parameters, int port)
       throws IOException {
     this(servers, name, parameters, Config.NONE, port);
@@ -53,7 +48,7 @@ public final class LocalStack implements Deployed, AutoCloseable {
       throws IOException {
     this.servers = servers;
     this.name = name;
-    server = Loopback.serve(port, this::route);
+    front = new Front(port);
     template = new Template(file.with(config), name, parameters, url());
     Provisioner.provision(template, servers.endpoints().aws());
     queueUrls = Provisioner.queuesFor(config, servers.endpoints().aws());
@@ -66,8 +61,12 @@ public final class LocalStack implements Deployed, AutoCloseable {
     return name;
   }
 
+  public Front front() {
+    return front;
+  }
+
   public URI url() {
-    return Loopback.url(server);
+    return front.url();
   }
 
   public URI webhookUrl() {
@@ -100,36 +99,26 @@ public final class LocalStack implements Deployed, AutoCloseable {
 
   public void serveReceiver(ReceiverFunction receiver) {
     LocalContext context = contextOf(RECEIVER);
-    webhooks = new HttpApi(event -> context.invoke(receiver, event));
+    front.serveWebhooks(event -> context.invoke(receiver, event));
   }
 
-  /** Serves every route but the webhooks', which are all that a deployed stack has. */
   public void servePages(HttpHandler handler) {
-    pages = handler;
+    front.servePages(handler);
   }
 
   public boolean isWorkerEnabled() {
-    return workerEnabled;
+    return servers.control().isWorkerEnabled(this);
   }
 
-  void enableWorker(boolean enabled) {
-    workerEnabled = enabled;
-  }
 
-  private void route(HttpExchange exchange) throws IOException {
-    boolean isWebhook =
-        exchange.getRequestURI().getPath().startsWith(HttpApi.ROUTE)
-            && exchange.getRequestMethod().equals("POST");
-    (isWebhook ? webhooks : pages).handle(exchange);
-  }
 
-  private static void notReady(HttpExchange exchange) throws IOException {
-    Loopback.respond(exchange, 503, "text/plain", "Perch is starting.");
-  }
+
+
+
 
   @Override
   public void close() {
-    server.stop(0);
+    front.close();
     servers.control().remove(this);
   }
 }

@@ -33,7 +33,7 @@ public final class Failures {
         .replace("AWS.SimpleQueueService.", "")) {
       case "ResourceNotFoundException", "NonExistentQueue", "QueueDoesNotExist" -> Kind.MISSING;
       case "ValidationException",
-          "InvalidParameterValue",
+          "InvalidParameterValue", "MissingParameter", "BatchRequestTooLong",
           "InvalidMessageContents",
           "EmptyBatchRequest",
           "TooManyEntriesInBatchRequest" ->

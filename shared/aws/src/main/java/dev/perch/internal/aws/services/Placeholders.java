@@ -77,8 +77,9 @@ final class Placeholders {
   }
 
   private String name(String attribute) {
-    names.put("#" + attribute, attribute);
-    return "#" + attribute;
+    String placeholder = "#n" + names.size();
+    names.put(placeholder, attribute);
+    return placeholder;
   }
 
   private String value(Object value) {

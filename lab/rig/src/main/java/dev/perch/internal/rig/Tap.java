@@ -1,0 +1,26 @@
+package dev.perch.internal.rig;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import dev.perch.internal.ports.ServiceException;
+import dev.perch.internal.ports.Services;
+
+/** Sits on the ports, where it sees every call to a table, a queue or a secret, and answers it. */
+@FunctionalInterface
+public interface Tap {
+  /** Returns what the port's method returns. */
+  @Nullable Object intercept(Call call);
+
+  /** Fails the matching calls, retries and all, before they take effect. */
+  static Tap failing(ServiceException.Kind kind, Predicate<Call> which) {
+    return call -> {
+      if (which.test(call)) {
+        throw new ServiceException(kind, "injected", null);
+      }
+      return call.send();
+    };
+  }
+
+  default Services on(Services services) {
+    return new Tapped(services, this);
+  }
+}
