@@ -1,9 +1,4 @@
 package dev.perch.tests;
-import java.nio.file.Files;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
@@ -13,11 +8,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import dev.perch.internal.template.Home;
+import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -25,11 +27,30 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
-  private static final JavaClasses PERCH =
-      new ClassFileImporter()
-          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-          .withImportOption(location -> !location.contains("-tests.jar"))
-          .importPackages("dev.perch");
+  private static final JavaClasses PERCH = mainClasses();
+
+  /** By their sources, since the commands' tests are on the class path as a jar. */
+  private static JavaClasses mainClasses() {
+    Set<String> names = new HashSet<>();
+    for (String directory : List.of("shared", "functions", "tools", "lab")) {
+      for (File module : Home.resolve(directory).toFile().listFiles()) {
+        Path root = module.toPath().resolve("src/main/java");
+        if (Files.exists(root)) {
+          try (Stream<Path> files = Files.walk(root)) {
+            files.forEach(file -> names.add(root.relativize(file).toString().replace(".java", "")));
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        }
+      }
+    }
+    return new ClassFileImporter()
+        .withImportOption(
+            location ->
+                names.contains(
+                    location.asURI().toString().replaceFirst(".*/(dev/perch/[^$.]*).*", "$1")))
+        .importPackages("dev.perch");
+  }
 
   @Test
   void the_api_needs_only_the_jdk() {
@@ -106,33 +127,74 @@ class ArchitectureTest {
 
   @Test
   void the_engine_takes_threads_waits_and_chance_only_from_the_machine() {
-    Pattern forbidden = Pattern.compile(String.join("|",
-        "java\\.lang\\.Thread\\.(<init>|sleep|start|yield|join)", "java\\.lang\\.(System\\.nanoTime|Math\\.random)", ".*\\.(wait|parallel|parallelStream)",
-        "java\\.util\\.(UUID\\.randomUUID|Collections\\.shuffle|Timer\\..*|random\\.\\w+\\.(of|getDefault))", "java\\.[\\w.]+Random\\..*",
-        "java\\.util\\.concurrent\\.(Executors|CompletableFuture|ForkJoin\\w+|\\w+Executor|CountDownLatch|CyclicBarrier|Phaser|\\w*BlockingQueue|locks)\\..*",
-        "java\\.util\\.concurrent\\.(Semaphore\\.<init>|TimeUnit\\.sleep)", ".*\\.Machine\\.REAL"));
-    Map<String, String> exceptions = Map.of(
-        "Platform", "chooses the real machine",
-        "Priming", "rehearses on a real socket before a snapshot",
-        "Receiver", "reads its secrets after a snapshot is restored",
-        "Transport", "builds the SDK's HTTP client beside the SDK",
-        "HttpEndpoint", "times a real socket out");
+    Pattern forbidden =
+        Pattern.compile(
+            String.join(
+                "|",
+                "java\\.lang\\.Thread\\.(<init>|sleep|start|yield|join)",
+                "java\\.lang\\.(System\\.nanoTime|Math\\.random)",
+                ".*\\.(wait|parallel|parallelStream)",
+                "java\\.util\\.(UUID\\.randomUUID|Collections\\.shuffle|Timer\\..*|random\\.\\w+\\.(of|getDefault))",
+                "java\\.[\\w.]+Random\\..*",
+                "java\\.util\\.concurrent\\.(Executors|CompletableFuture|ForkJoin\\w+|\\w+Executor|CountDownLatch|CyclicBarrier|Phaser|\\w*BlockingQueue|locks)\\..*",
+                "java\\.util\\.concurrent\\.(Semaphore\\.<init>|TimeUnit\\.sleep)",
+                ".*\\.Machine\\.REAL"));
+    List<String> exceptions =
+        List.of(
+            // Lambda's platform is where the real machine is chosen.
+            "Platform Machine",
+            // Around a snapshot, which a simulation never takes.
+            "Priming Thread",
+            "Receiver CompletableFuture",
+            // Below the ports, on real sockets.
+            "Transport CompletableFuture",
+            "Transport Thread",
+            "HttpEndpoint CompletableFuture",
+            "HttpEndpoint Machine",
+            // It only ever waits under perch dev, where invocations share one worker.
+            "Worker ReentrantReadWriteLock",
+            "Worker ReadWriteLock",
+            "Worker Lock");
 
     assertThat(
-            PERCH.that(resideInAnyPackage("..perch..receiver..", "..perch..worker..", "..perch..reconciler..", "..perch..reader..", "..internal.aws..", "..internal.people..", "..internal.operations..")
-                    .and(not(resideInAnyPackage("..aws.services"))))
+            PERCH
+                .that(
+                    resideInAnyPackage(
+                            "..perch..receiver..",
+                            "..perch..worker..",
+                            "..perch..reconciler..",
+                            "..perch..reader..",
+                            "..internal.aws..",
+                            "..internal.people..",
+                            "..internal.operations..")
+                        .and(not(resideInAnyPackage("..aws.services"))))
                 .stream()
                 .flatMap(type -> type.getAccessesFromSelf().stream())
-                .filter(access -> forbidden.matcher(access.getTargetOwner().getName() + "." + access.getName()).matches())
-                .map(access -> access.getOriginOwner().getName().replaceAll(".*\\.|\\$.*", "")))
-        .hasSameElementsAs(exceptions.keySet());
+                .filter(
+                    access ->
+                        forbidden
+                            .matcher(access.getTargetOwner().getName() + "." + access.getName())
+                            .matches())
+                .map(
+                    access ->
+                        access.getOriginOwner().getName().replaceAll(".*\\.|\\$.*", "")
+                            + " "
+                            + access.getTargetOwner().getSimpleName())
+                .distinct())
+        .containsExactlyInAnyOrderElementsOf(exceptions);
   }
 
   @Test
   void nothing_that_users_run_knows_the_lab() {
     String[] lab = {"..internal.memory..", "..internal.rig..", "..internal.simulation.."};
     assertThat(PERCH.that(resideInAnyPackage(lab))).isNotEmpty();
-    noClasses().that().resideOutsideOfPackages(lab).should().dependOnClassesThat().resideInAnyPackage(lab).check(PERCH);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(lab)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(lab)
+        .check(PERCH);
   }
 
   /** The archive's {@code lib} has the same jars, as its own test sees. */

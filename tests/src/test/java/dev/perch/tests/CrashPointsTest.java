@@ -1,6 +1,4 @@
 package dev.perch.tests;
-import dev.perch.internal.rig.Call;
-import dev.perch.internal.rig.Payloads;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,10 +12,12 @@ import dev.perch.internal.core.state.LedgerMessage;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.operations.DriftView;
 import dev.perch.internal.ports.ServiceException;
+import dev.perch.internal.rig.Call;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.rig.Witness;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
 import dev.perch.internal.storm.Interceptor;
-import dev.perch.internal.rig.Witness;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
@@ -185,7 +185,7 @@ class CrashPointsTest {
                   LocalStack.WORKER,
                   call -> leased.getAndSet(leased.get() || call.operation().equals("PutItem")));
               rig.work(id + "/sms.accepted");
- rig.stopIntercepting();
+              rig.stopIntercepting();
               arm.run();
               for (String type : List.of("delivered", "accepted", "sent", "sent", "delivered")) {
                 rig.clock.advance(Duration.ofSeconds(125));

@@ -1,11 +1,11 @@
 package dev.perch.tests;
-import dev.perch.internal.aws.services.AwsServices;
-import dev.perch.internal.cli.Operator;
-import dev.perch.internal.cli.Ran;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.audit.Finding;
+import dev.perch.internal.aws.services.AwsServices;
+import dev.perch.internal.cli.Operator;
+import dev.perch.internal.cli.Ran;
 import dev.perch.internal.storm.Build;
 import dev.perch.internal.storm.Disaster;
 import dev.perch.internal.storm.Storm;
@@ -29,7 +29,9 @@ class DrillsTest {
   private static List<Finding> drill(
       List<String> lost, Map<String, Integer> backups, boolean restores) throws IOException {
     try (Storm storm = new Storm(Servers.shared(), 21, 0, Build.AS_WRITTEN);
-        Operator operator = new Operator(storm.stack().name(), storm.stack().endpoints(), AwsServices::new, storm.clock())) {
+        Operator operator =
+            new Operator(
+                storm.stack().name(), storm.stack().endpoints(), AwsServices::new, storm.clock())) {
       Tables tables = new Tables(storm.stack());
       String since = storm.clock().instant().toString();
       return storm.drill(

@@ -1,5 +1,4 @@
 package dev.perch.tests;
-import dev.perch.internal.rig.Payloads;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import dev.perch.internal.core.Json;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.local.Loopback;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.worker.Worker;
 import dev.perch.internal.worker.forward.Forwarders;
 import java.io.IOException;

@@ -1,5 +1,4 @@
 package dev.perch.tests;
-import dev.perch.internal.rig.TestHandlers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,8 +13,9 @@ import dev.perch.internal.config.Config;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.jdbc.Connections;
 import dev.perch.internal.local.LocalStack;
-import dev.perch.internal.simulator.SimulatedClock;
+import dev.perch.internal.rig.TestHandlers;
 import dev.perch.internal.rig.Witness;
+import dev.perch.internal.simulator.SimulatedClock;
 import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.nio.file.Files;

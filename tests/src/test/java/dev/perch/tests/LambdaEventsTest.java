@@ -1,6 +1,4 @@
 package dev.perch.tests;
-import dev.perch.internal.rig.Payloads;
-import dev.perch.internal.cli.Rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,10 +10,12 @@ import com.amazonaws.services.lambda.runtime.events.ScheduledEvent;
 import com.amazonaws.services.lambda.runtime.serialization.PojoSerializer;
 import com.amazonaws.services.lambda.runtime.serialization.events.LambdaEventSerializers;
 import com.amazonaws.services.lambda.runtime.serialization.factories.JacksonFactory;
+import dev.perch.internal.cli.Rig;
 import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.core.signature.StandardWebhooks;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.reconciler.ScheduledTask;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.template.Home;
 import dev.perch.internal.template.LocalContext;
 import dev.perch.receiver.ReceiverFunction;

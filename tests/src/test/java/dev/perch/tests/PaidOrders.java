@@ -1,5 +1,4 @@
 package dev.perch.tests;
-import dev.perch.internal.rig.EngineRig;
 
 import dev.perch.api.Event;
 import dev.perch.api.jdbc.JdbcHandler;
@@ -7,6 +6,7 @@ import dev.perch.internal.aws.Aws;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.Settings;
 import dev.perch.internal.ports.Machine;
+import dev.perch.internal.rig.EngineRig;
 import dev.perch.internal.template.LocalContext;
 import dev.perch.worker.WorkerFunction;
 import java.lang.reflect.Proxy;

@@ -1,7 +1,4 @@
 package dev.perch.tests;
-import dev.perch.internal.rig.Payloads;
-import dev.perch.internal.cli.Ran;
-import dev.perch.internal.cli.Rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,8 +8,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.standardwebhooks.Webhook;
 import com.sun.net.httpserver.HttpServer;
 import dev.perch.internal.cli.Perch;
+import dev.perch.internal.cli.Ran;
+import dev.perch.internal.cli.Rig;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.local.Loopback;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.simulator.StripeSimulator;
 import dev.perch.internal.template.Home;
 import java.io.IOException;
@@ -107,7 +107,7 @@ class ProcessTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
                 "-XX:TieredStopAtLevel=1",
-"-XX:+UseSerialGC",
+                "-XX:+UseSerialGC",
                 "-Dperch.home=" + Home.resolve(""),
                 "-cp",
                 System.getProperty("java.class.path"),
@@ -320,7 +320,8 @@ class ProcessTest {
             return builder;
           };
 
-      Process status = command.apply("status").redirectOutput(directory.resolve("status").toFile()).start();
+      Process status =
+          command.apply("status").redirectOutput(directory.resolve("status").toFile()).start();
       // It waits for its probe to get through the worker.
       while (!status.waitFor(50, TimeUnit.MILLISECONDS)) {
         rig.drain();

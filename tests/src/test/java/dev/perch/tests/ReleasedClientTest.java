@@ -121,7 +121,9 @@ class ReleasedClientTest {
   }
 
   private Map<String, String> referenceKeys() {
-    return rig.local.endpoints()
+    return rig
+        .local
+        .endpoints()
         .aws()
         .dynamoDb()
         .scanPaginator(

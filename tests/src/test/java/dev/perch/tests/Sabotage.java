@@ -1,9 +1,9 @@
 package dev.perch.tests;
-import dev.perch.internal.rig.TestHandlers;
 
 import dev.perch.api.Event;
 import dev.perch.api.Handler;
 import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.rig.TestHandlers;
 import dev.perch.internal.storm.Build;
 import dev.perch.internal.storm.Interceptor;
 import java.lang.reflect.Proxy;

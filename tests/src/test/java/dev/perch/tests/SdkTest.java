@@ -1,24 +1,26 @@
 package dev.perch.tests;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AutoClose;
-import dev.perch.internal.aws.Aws;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.perch.internal.template.Deployed;
-import java.io.IOException;
-import dev.perch.internal.storm.Interceptor;
-import dev.perch.internal.rig.Payloads;
-import dev.perch.api.client.PerchClient;
-import java.util.Set;
-import java.net.SocketTimeoutException;
-import dev.perch.internal.core.inbox.Status;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
 import com.example.handlers.OptOutLog;
+import dev.perch.api.Message;
+import dev.perch.api.client.PerchClient;
+import dev.perch.internal.aws.Aws;
+import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.storm.Interceptor;
+import dev.perch.internal.template.Deployed;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
 
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.tuple;
-import dev.perch.api.Message;
 /** What goes through AWS's SDK past the ports, or depends on its retries. */
 class SdkTest {
   private static final String ACCEPTED = Payloads.about("m", "sms.accepted");
@@ -45,7 +47,7 @@ class SdkTest {
 
   @Test
   void the_example_has_its_effect_once_however_often_it_runs() throws IOException {
-    rig = new ServerRig( "EnableExampleHandler=true");
+    rig = new ServerRig("EnableExampleHandler=true");
     String table = rig.stack.template().environment(Deployed.WORKER).get("OPT_OUT_TABLE");
     rig.deployWith(new OptOutLog(table, rig.platformOf(Deployed.WORKER).aws()::dynamoDb));
     rig.deliver("p", "preference.revoked");
@@ -65,24 +67,32 @@ class SdkTest {
     assertThat(new OptOutLog().wants("preference.revoked")).isFalse();
   }
 
-
   @Test
-  void a_client_that_is_given_the_sdks_clients_only_queries_and_reads_the_person_key() throws IOException {
+  void a_client_that_is_given_the_sdks_clients_only_queries_and_reads_the_person_key()
+      throws IOException {
     rig = new ServerRig();
     rig.post("a", Payloads.with(ACCEPTED, "reference", "\"Order 7\""));
     rig.deliver("p", "preference.revoked");
     rig.drain();
     Set<String> operations = ConcurrentHashMap.newKeySet();
-    Interceptor noting = call -> {
+    Interceptor noting =
+        call -> {
           operations.add(call.operation());
           return call.send();
         };
     Aws aws = rig.local.endpoints().aws().through(noting::wrap);
     String ledger = rig.stack.settings().text("LedgerTable");
 
-    assertThat(PerchClient.create(ledger, aws.dynamoDb()).messagesByReference("Order 7")).extracting(Message::id).containsExactly("m");
-    assertThat(PerchClient.create(ledger, aws.dynamoDb(), aws.secretsManager()).consent("+15550100002").decision()).isEqualTo("denied");
+    assertThat(PerchClient.create(ledger, aws.dynamoDb()).messagesByReference("Order 7"))
+        .extracting(Message::id)
+        .containsExactly("m");
+    assertThat(
+            PerchClient.create(ledger, aws.dynamoDb(), aws.secretsManager())
+                .consent("+15550100002")
+                .decision())
+        .isEqualTo("denied");
     assertThat(operations).containsOnly("Query", "GetSecretValue");
-    assertThatThrownBy(() -> PerchClient.create("nowhere", aws.dynamoDb()).message("m")).isInstanceOf(ResourceNotFoundException.class);
+    assertThatThrownBy(() -> PerchClient.create("nowhere", aws.dynamoDb()).message("m"))
+        .isInstanceOf(ResourceNotFoundException.class);
   }
 }

@@ -1,22 +1,26 @@
 package dev.perch.tests;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.aws.Aws;
 import dev.perch.internal.aws.services.AwsServices;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
-import dev.perch.internal.storm.Interceptor;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.perch.internal.local.LocalStack;
-import java.util.Map;
-import dev.perch.internal.rig.Roles;
-import dev.perch.internal.simulator.SimulatedClock;
-import dev.perch.internal.rig.Site;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
+import dev.perch.internal.cli.Rig;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
-import dev.perch.internal.cli.Rig;
-/** A rig on the suite's servers, whose calls are also seen, and held to the roles, under the SDK. */
+import dev.perch.internal.local.LocalStack;
+import dev.perch.internal.rig.Roles;
+import dev.perch.internal.rig.Site;
+import dev.perch.internal.simulator.SimulatedClock;
+import dev.perch.internal.storm.Interceptor;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * A rig on the suite's servers, whose calls are also seen, and held to the roles, under the SDK.
+ */
 final class ServerRig extends Rig {
   final LocalStack local = (LocalStack) stack;
 
@@ -38,15 +42,27 @@ final class ServerRig extends Rig {
     this(local, new Roles(local), new ConcurrentHashMap<>());
   }
 
-  private ServerRig(LocalStack local, Roles sent, Map<String, Interceptor> interceptors) throws IOException {
-    super(new Place(siteOf(local, sent, interceptors), local.front(), local.endpoints(), AwsServices::new, local::isWorkerEnabled, local::close));
+  private ServerRig(LocalStack local, Roles sent, Map<String, Interceptor> interceptors)
+      throws IOException {
+    super(
+        new Place(
+            siteOf(local, sent, interceptors),
+            local.front(),
+            local.endpoints(),
+            AwsServices::new,
+            local::isWorkerEnabled,
+            local::close));
     this.sent = sent;
     this.interceptors = interceptors;
   }
 
   private static Site siteOf(LocalStack local, Roles sent, Map<String, Interceptor> interceptors) {
     Aws aws = local.endpoints().aws();
-    return new Site(local, new SimulatedClock(Site.START), new AwsServices(aws), aws,
+    return new Site(
+        local,
+        new SimulatedClock(Site.START),
+        new AwsServices(aws),
+        aws,
         (function, platform) -> {
           Interceptor checked =
               call -> {
@@ -61,10 +77,19 @@ final class ServerRig extends Rig {
     JsonNode body = call.body();
     return switch (call.service()) {
       case "dynamodb" ->
-          Json.text(body, "TableName").orElseGet(() -> body.path("RequestItems").propertyStream().map(Map.Entry::getKey).collect(joining(",")))
+          Json.text(body, "TableName")
+                  .orElseGet(
+                      () ->
+                          body.path("RequestItems")
+                              .propertyStream()
+                              .map(Map.Entry::getKey)
+                              .collect(joining(",")))
               + Json.text(body, "IndexName").map(index -> "/index/" + index).orElse("");
       case "sqs" -> Json.text(body, "QueueUrl").orElseThrow();
-      case "events" -> Json.text(body, "Name").or(() -> Json.text(Json.items(body, "Entries").get(0), "EventBusName")).orElseThrow();
+      case "events" ->
+          Json.text(body, "Name")
+              .or(() -> Json.text(Json.items(body, "Entries").get(0), "EventBusName"))
+              .orElseThrow();
       default -> Json.text(body, "SecretId").orElseThrow();
     };
   }

@@ -1,6 +1,4 @@
 package dev.perch.tests;
-import dev.perch.internal.rig.Payloads;
-import dev.perch.internal.rig.TestHandlers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -10,6 +8,8 @@ import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.operations.EventView;
 import dev.perch.internal.people.Person;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.rig.TestHandlers;
 import dev.perch.internal.rig.Witness;
 import java.io.IOException;
 import java.time.Instant;
@@ -99,9 +99,9 @@ class StoredFormatTest {
             "%s/%s %d %s %s".formatted(e.messageId(), e.type(), e.attempt(), e.late(), e.missing());
     // Not the rig's own witness, which has not seen what came before.
     rig.deployOnly(
-            List.of(
-                TestHandlers.handler("witness", event -> witnessed.add(note.apply(event))),
-                TestHandlers.handler("crm", event -> got.add(note.apply(event)))));
+        List.of(
+            TestHandlers.handler("witness", event -> witnessed.add(note.apply(event))),
+            TestHandlers.handler("crm", event -> got.add(note.apply(event)))));
     assertThat(rig.event("dead/sms.sent").handlers())
         .extracting(EventView.Handling::name, EventView.Handling::status)
         .containsExactly(tuple("crm", "dead"), tuple("witness", "done"));

@@ -1,11 +1,11 @@
 package dev.perch.tests;
-import dev.perch.internal.cli.Shop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.perch.api.Event;
 import dev.perch.api.Handler;
+import dev.perch.internal.cli.Shop;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import java.io.IOException;
@@ -28,7 +28,9 @@ class StoredPaymentsTest {
   private final ServerRig rig;
 
   StoredPaymentsTest() throws IOException {
-    rig = new ServerRig(Shop.config("mode: live", "deadlines: {slow: {after: 6h, types: [payment.created]}}"));
+    rig =
+        new ServerRig(
+            Shop.config("mode: live", "deadlines: {slow: {after: 6h, types: [payment.created]}}"));
     shop = new Shop(rig);
     rig.clock.advance(Duration.ofMinutes(1));
     rig.deployment

@@ -1,5 +1,4 @@
 package dev.perch.tests;
-import dev.perch.internal.rig.Payloads;
 
 import static java.util.Comparator.comparing;
 import static java.util.function.Predicate.not;
@@ -19,6 +18,7 @@ import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.local.Loopback;
 import dev.perch.internal.ports.Item;
 import dev.perch.internal.reader.ReadApi;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.OptOuts;
 import dev.perch.internal.storm.Interceptor;
@@ -355,7 +355,8 @@ class TemplateTest {
         .isGreaterThanOrEqualTo(6 * timeout);
     assertThatThrownBy(() -> new ServerRig("HandlerTimeout=" + (timeout - 3) + "s"))
         .hasMessageContaining("HandlerTimeout cannot be");
-    assertThatThrownBy(() -> new ServerRig("InboxRetentionDays=6")).hasMessageContaining("4.4 days");
+    assertThatThrownBy(() -> new ServerRig("InboxRetentionDays=6"))
+        .hasMessageContaining("4.4 days");
     assertThat(template.properties(LocalStack.RECEIVER).path("Timeout").asInt())
         .as("Bird's time-out")
         .isLessThan(15);

@@ -1,24 +1,26 @@
 package dev.perch.tests.contract;
-import org.junit.jupiter.api.AutoClose;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.perch.internal.ports.MessageQueue;
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+
+import static dev.perch.internal.ports.ServiceException.Kind.INVALID;
+import static dev.perch.internal.ports.ServiceException.Kind.MISSING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.perch.internal.ports.MessageQueue;
+import dev.perch.internal.ports.MessageQueue.Outgoing;
+import dev.perch.internal.ports.MessageQueue.Received;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
-import static dev.perch.tests.contract.Reads.failureOf;
-import static dev.perch.internal.ports.ServiceException.Kind.INVALID;
-import static dev.perch.internal.ports.ServiceException.Kind.MISSING;
 
-import dev.perch.internal.ports.MessageQueue.Outgoing;
-import dev.perch.internal.ports.MessageQueue.Received;
-/** What every {@link MessageQueue} does. A message may come twice, so none of this counts copies. */
+/**
+ * What every {@link MessageQueue} does. A message may come twice, so none of this counts copies.
+ */
 @ParameterizedClass
 @EnumSource(Backend.Kind.class)
 class QueueContractTest {
@@ -51,11 +53,14 @@ class QueueContractTest {
   /** All that has been sent without a delay, and is not hidden. */
   private List<Received> all() {
     backend.catchUp();
-    return Stream.generate(() -> queue.receive(3, 0)).takeWhile(batch -> !batch.isEmpty())
-        .flatMap(batch -> {
-          assertThat(batch).hasSizeLessThanOrEqualTo(3);
-          return batch.stream();
-        }).toList();
+    return Stream.generate(() -> queue.receive(3, 0))
+        .takeWhile(batch -> !batch.isEmpty())
+        .flatMap(
+            batch -> {
+              assertThat(batch).hasSizeLessThanOrEqualTo(3);
+              return batch.stream();
+            })
+        .toList();
   }
 
   private static List<Outgoing> batchOf(int size) {
@@ -70,7 +75,11 @@ class QueueContractTest {
       left = queue.sendAll(left);
     }
 
-    assertThat(all()).map(Received::body).containsOnly(Stream.concat(Stream.of(odd), batchOf(10).stream().map(Outgoing::body)).toArray(String[]::new));
+    assertThat(all())
+        .map(Received::body)
+        .containsOnly(
+            Stream.concat(Stream.of(odd), batchOf(10).stream().map(Outgoing::body))
+                .toArray(String[]::new));
     assertThat(all()).isEmpty();
   }
 
@@ -85,7 +94,9 @@ class QueueContractTest {
     kept.forEach(queue::release);
 
     List<Received> again = all();
-    assertThat(again).map(Received::id).containsExactlyInAnyOrderElementsOf(kept.stream().map(Received::id).toList());
+    assertThat(again)
+        .map(Received::id)
+        .containsExactlyInAnyOrderElementsOf(kept.stream().map(Received::id).toList());
     queue.delete(again);
     assertThat(queue.depth()).isZero();
   }
@@ -131,9 +142,19 @@ class QueueContractTest {
 
   @Test
   void what_is_beyond_the_limits_is_invalid() {
-    assertThat(List.<Runnable>of(() -> queue.send(new Outgoing("", 0)), () -> queue.send(new Outgoing("a\u0000", 0)), () -> queue.send(new Outgoing("a", 901)), () -> queue.send(new Outgoing("a", -1)),
-            () -> queue.send(new Outgoing("a".repeat(1024 * 1024 + 1), 0)), () -> queue.sendAll(batchOf(11)), () -> queue.receive(11, 0), () -> queue.receive(0, 0), () -> queue.receive(1, 21)))
-        .map(Reads::failureOf).containsOnly(INVALID);
+    assertThat(
+            List.<Runnable>of(
+                () -> queue.send(new Outgoing("", 0)),
+                () -> queue.send(new Outgoing("a\u0000", 0)),
+                () -> queue.send(new Outgoing("a", 901)),
+                () -> queue.send(new Outgoing("a", -1)),
+                () -> queue.send(new Outgoing("a".repeat(1024 * 1024 + 1), 0)),
+                () -> queue.sendAll(batchOf(11)),
+                () -> queue.receive(11, 0),
+                () -> queue.receive(0, 0),
+                () -> queue.receive(1, 21)))
+        .map(Reads::failureOf)
+        .containsOnly(INVALID);
     assertThat(all()).isEmpty();
   }
 
@@ -153,6 +174,13 @@ class QueueContractTest {
   void a_queue_that_is_not_there_fails_each_call() {
     MessageQueue none = backend.services().queue(backend.createQueue(1, null) + "-not");
 
-    assertThat(List.<Runnable>of(() -> none.send(new Outgoing("a", 0)), () -> none.sendAll(batchOf(1)), none::depth, () -> none.receive(1, 0))).map(Reads::failureOf).containsOnly(MISSING);
+    assertThat(
+            List.<Runnable>of(
+                () -> none.send(new Outgoing("a", 0)),
+                () -> none.sendAll(batchOf(1)),
+                none::depth,
+                () -> none.receive(1, 0)))
+        .map(Reads::failureOf)
+        .containsOnly(MISSING);
   }
 }

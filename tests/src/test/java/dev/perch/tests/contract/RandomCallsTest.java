@@ -1,28 +1,30 @@
 package dev.perch.tests.contract;
-import java.util.ArrayList;
-import org.junit.jupiter.api.AutoClose;
-import dev.perch.internal.ports.Expression;
-import java.util.function.Function;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.perch.internal.ports.Item;
-import java.util.List;
-import dev.perch.internal.ports.MessageQueue;
-import java.util.Optional;
-import java.util.Random;
-import dev.perch.internal.ports.ServiceException;
-import java.util.Set;
-import dev.perch.internal.ports.Store;
-import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Comparator.comparing;
 
-import dev.perch.internal.ports.Query;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import static java.util.Comparator.comparing;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.MessageQueue;
 import dev.perch.internal.ports.MessageQueue.Outgoing;
 import dev.perch.internal.ports.MessageQueue.Received;
+import dev.perch.internal.ports.Query;
+import dev.perch.internal.ports.ServiceException;
+import dev.perch.internal.ports.Store;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** The same random calls get the same answers from the servers and from memory. */
 class RandomCallsTest {
   private static final int CALLS = Integer.getInteger("perch.calls", 500);
@@ -46,7 +48,9 @@ class RandomCallsTest {
     for (int n = 0; n < CALLS; n++) {
       Step step = step();
       Object expected = answer(servers, step);
-      assertThat(List.of(answer(memory, step), answer(quirky, step))).as("seed %d, call %d: %s", seed, n, step.what()).containsOnly(expected);
+      assertThat(List.of(answer(memory, step), answer(quirky, step)))
+          .as("seed %d, call %d: %s", seed, n, step.what())
+          .containsOnly(expected);
       seen.add(expected);
     }
     assertThat(seen).hasSizeGreaterThan(50).contains(true, false, ServiceException.Kind.INVALID);
@@ -68,8 +72,17 @@ class RandomCallsTest {
     List<Object> story = new ArrayList<>();
     for (int round = 0; round < 25; round++) {
       String prefix = round + "/";
-      story.add(queue.sendAll(IntStream.range(0, dice.nextInt(1, 5)).mapToObj(n -> new Outgoing(prefix + n, dice.nextInt(4) == 0 ? 900 : 0)).toList()));
-      List<Received> received = Stream.generate(() -> queue.receive(10, 0)).takeWhile(batch -> !batch.isEmpty()).flatMap(List::stream).sorted(comparing(Received::body)).toList();
+      story.add(
+          queue.sendAll(
+              IntStream.range(0, dice.nextInt(1, 5))
+                  .mapToObj(n -> new Outgoing(prefix + n, dice.nextInt(4) == 0 ? 900 : 0))
+                  .toList()));
+      List<Received> received =
+          Stream.generate(() -> queue.receive(10, 0))
+              .takeWhile(batch -> !batch.isEmpty())
+              .flatMap(List::stream)
+              .sorted(comparing(Received::body))
+              .toList();
       story.add(received.stream().map(Received::body).toList());
       for (Received message : received) {
         switch (dice.nextInt(4)) {
@@ -105,25 +118,40 @@ class RandomCallsTest {
       case 2, 3, 4 -> {
         condition.set(values.number("n", number())).setIfAbsent(new Item().text("first", text()));
         condition.remove(dice.nextBoolean() ? Set.of() : Set.of(any(NAMES)));
-        yield new Step("update " + what + " without " + condition.removes(), store -> store.updateAndGet(key, condition));
+        yield new Step(
+            "update " + what + " without " + condition.removes(),
+            store -> store.updateAndGet(key, condition));
       }
-      case 5 -> dice.nextBoolean()
-          ? new Step("get " + key, store -> store.get(key))
-          : new Step("delete " + key, store -> Optional.ofNullable(Reads.failureOf(() -> store.delete(key))));
+      case 5 ->
+          dice.nextBoolean()
+              ? new Step("get " + key, store -> store.get(key))
+              : new Step(
+                  "delete " + key,
+                  store -> Optional.ofNullable(Reads.failureOf(() -> store.delete(key))));
       case 6 -> {
         List<Item> keys = Stream.generate(this::key).limit(dice.nextInt(1, 6)).toList();
         yield new Step("get " + keys, store -> sorted(Reads.getAll(store, keys)));
       }
       case 7 -> {
         int segments = dice.nextInt(1, 4);
-        yield new Step("scan " + what, store -> sorted(IntStream.range(0, segments).boxed().flatMap(n -> Reads.scan(store, condition, n, segments).stream()).toList()));
+        yield new Step(
+            "scan " + what,
+            store ->
+                sorted(
+                    IntStream.range(0, segments)
+                        .boxed()
+                        .flatMap(n -> Reads.scan(store, condition, n, segments).stream())
+                        .toList()));
       }
       default -> query(dice.nextBoolean());
     };
   }
 
   private Step query(boolean ofIndex) {
-    Expression keys = new Expression().whereEqual(ofIndex ? new Item().text("day", partition()) : new Item().text("pk", partition()));
+    Expression keys =
+        new Expression()
+            .whereEqual(
+                ofIndex ? new Item().text("day", partition()) : new Item().text("pk", partition()));
     switch (dice.nextInt(3) + (ofIndex ? 2 : 0)) {
       case 0 -> keys.whereStartsWith("sk", text());
       case 1 -> keys.whereAtLeast("sk", text());
@@ -132,16 +160,21 @@ class RandomCallsTest {
       default -> {}
     }
     Query query = new Query(keys, ofIndex ? "by-day" : null, dice.nextBoolean(), dice.nextInt(4));
-    return new Step(query + " " + keys.conditions(), store -> {
+    return new Step(
+        query + " " + keys.conditions(),
+        store -> {
           List<Item> found = Reads.query(store, query);
           // Items with one index key are in no order.
-          return ofIndex ? List.of(found.stream().map(item -> item.number("minute")).toList(), sorted(found)) : found;
+          return ofIndex
+              ? List.of(found.stream().map(item -> item.number("minute")).toList(), sorted(found))
+              : found;
         });
   }
 
   private Expression condition() {
     Expression condition = new Expression();
-    for (String name : Stream.generate(() -> any(NAMES)).limit(dice.nextInt(3)).distinct().toList()) {
+    for (String name :
+        Stream.generate(() -> any(NAMES)).limit(dice.nextInt(3)).distinct().toList()) {
       switch (dice.nextInt(9)) {
         case 0 -> condition.whereAbsent(name);
         case 1 -> condition.whereAbsentOr(name, text());
@@ -163,7 +196,9 @@ class RandomCallsTest {
       switch (dice.nextInt(8)) {
         case 0, 1 -> item.text(name, text());
         case 2, 3 -> item.number(name, number());
-        case 4 -> item.child(name, new Item().texts("list", List.of(text())).flag("flag", dice.nextBoolean()));
+        case 4 ->
+            item.child(
+                name, new Item().texts("list", List.of(text())).flag("flag", dice.nextBoolean()));
         default -> {}
       }
     }

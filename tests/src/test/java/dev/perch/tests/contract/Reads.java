@@ -1,15 +1,16 @@
 package dev.perch.tests.contract;
-import java.util.ArrayList;
+
 import dev.perch.internal.ports.Expression;
-import java.util.function.Function;
 import dev.perch.internal.ports.Item;
-import java.util.List;
 import dev.perch.internal.ports.Page;
+import dev.perch.internal.ports.Query;
 import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.ports.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-import dev.perch.internal.ports.Query;
 /** Reads to the end, however the answers are cut up. */
 final class Reads {
   private Reads() {}
@@ -24,7 +25,10 @@ final class Reads {
 
   static List<Item> getAll(Store store, List<Item> keys) {
     Store.Batch batch = store.getAll(keys);
-    return batch.unprocessed().isEmpty() ? batch.items() : Stream.concat(batch.items().stream(), getAll(store, batch.unprocessed()).stream()).toList();
+    return batch.unprocessed().isEmpty()
+        ? batch.items()
+        : Stream.concat(batch.items().stream(), getAll(store, batch.unprocessed()).stream())
+            .toList();
   }
 
   static List<Page<Item>> pages(Function<Item, Page<Item>> pageAfter) {

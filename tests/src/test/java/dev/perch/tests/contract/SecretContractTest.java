@@ -1,12 +1,14 @@
 package dev.perch.tests.contract;
-import org.junit.jupiter.api.AutoClose;
-import java.io.IOException;
-import dev.perch.internal.ports.Secret;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.perch.internal.ports.Secret;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
+
 /** What every {@link Secret} does. */
 @ParameterizedClass
 @EnumSource(Backend.Kind.class)
@@ -43,6 +45,8 @@ class SecretContractTest {
   void its_name_and_its_arn_lead_to_the_same() {
     secret("BirdSecretArn").write("key");
 
-    assertThat(backend.services().secret(backend.stack().template().physicalName("BirdSecret")).read()).isEqualTo("key");
+    assertThat(
+            backend.services().secret(backend.stack().template().physicalName("BirdSecret")).read())
+        .isEqualTo("key");
   }
 }

@@ -1,15 +1,15 @@
 package dev.perch.internal.reader;
-import dev.perch.internal.rig.EngineRig;
-import dev.perch.internal.rig.Payloads;
-import dev.perch.worker.WorkerFunction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.rig.EngineRig;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.template.Home;
 import dev.perch.reader.ReaderFunction;
+import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,6 +1,4 @@
 package dev.perch.internal.worker;
-import dev.perch.internal.rig.EngineRig;
-import dev.perch.worker.WorkerFunction;
 
 import static dev.perch.internal.rig.TestHandlers.failIf;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,7 +8,9 @@ import dev.perch.api.Handler;
 import dev.perch.api.testing.HandlerKit;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.signature.StripeSignature;
+import dev.perch.internal.rig.EngineRig;
 import dev.perch.internal.rig.Witness;
+import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

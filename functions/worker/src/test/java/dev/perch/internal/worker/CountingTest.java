@@ -1,10 +1,4 @@
 package dev.perch.internal.worker;
-import dev.perch.internal.ports.ServiceException;
-import dev.perch.internal.rig.Tap;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.EngineRig;
-import dev.perch.internal.rig.Payloads;
-import dev.perch.worker.WorkerFunction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -13,8 +7,14 @@ import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
 import dev.perch.api.Message;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.state.LedgerMessage;
+import dev.perch.internal.ports.ServiceException;
+import dev.perch.internal.rig.EngineRig;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.rig.Tap;
 import dev.perch.internal.rig.Witness;
+import dev.perch.internal.template.Deployed;
 import dev.perch.internal.template.Home;
+import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,9 +126,11 @@ class CountingTest {
   @Test
   void of_three_records_only_the_one_that_failed_returns() {
     Stream.of("a", "b", "c").forEach(id -> rig.post(id, Payloads.about(id, "sms.accepted")));
-    rig.intercept(Deployed.WORKER, Tap.failing(ServiceException.Kind.BUSY, call -> call.attribute("id").equals("b")));
+    rig.intercept(
+        Deployed.WORKER,
+        Tap.failing(ServiceException.Kind.BUSY, call -> call.attribute("id").equals("b")));
 
-assertThat(rig.work("a", "b", "c", "no such row").getBatchItemFailures())
+    assertThat(rig.work("a", "b", "c", "no such row").getBatchItemFailures())
         .extracting(SQSBatchResponse.BatchItemFailure::getItemIdentifier)
         .containsExactly("for b");
     assertThat(Stream.of("a", "b", "c").map(id -> rig.row(id).status()))

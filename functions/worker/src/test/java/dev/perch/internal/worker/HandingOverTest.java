@@ -1,8 +1,4 @@
 package dev.perch.internal.worker;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.EngineRig;
-import dev.perch.internal.rig.Payloads;
-import dev.perch.worker.WorkerFunction;
 
 import static dev.perch.internal.rig.TestHandlers.handler;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,7 +7,11 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.rig.EngineRig;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.rig.Witness;
+import dev.perch.internal.template.Deployed;
+import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -244,6 +244,4 @@ class HandingOverTest {
     assertThatThrownBy(() -> rig.deployWith(handler("witness", event -> {})))
         .hasMessageContaining("needs a name of its own");
   }
-
-
 }

@@ -1,11 +1,4 @@
 package dev.perch.internal.worker;
-import dev.perch.internal.ports.Expression;
-import dev.perch.internal.ports.Item;
-import dev.perch.internal.ports.MessageQueue.Outgoing;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.EngineRig;
-import dev.perch.internal.rig.Payloads;
-import dev.perch.worker.WorkerFunction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,7 +8,14 @@ import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import dev.perch.internal.ports.Machine;
+import dev.perch.internal.ports.MessageQueue.Outgoing;
+import dev.perch.internal.rig.EngineRig;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.template.Deployed;
+import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +32,8 @@ import org.junit.jupiter.api.Test;
 class ManyRowsTest {
   @AutoClose
   private final EngineRig rig =
-      new EngineRig(WorkerFunction::new, Config.parse("deadlines: {otp: {after: 2m, types: sms.accepted}}"));
+      new EngineRig(
+          WorkerFunction::new, Config.parse("deadlines: {otp: {after: 2m, types: sms.accepted}}"));
 
   private final Queue<Outgoing> sent = new ConcurrentLinkedQueue<>();
 
@@ -45,8 +46,8 @@ class ManyRowsTest {
         n -> {
           Delivery delivery = Delivery.of(Payloads.about("other" + n, "sms.accepted"));
           Instant now = rig.clock.instant();
-          rig.inbox
-              .add(change.apply(Row.arriving(Bird.USUAL, "r" + n, Source.WEBHOOK, delivery, now)));
+          rig.inbox.add(
+              change.apply(Row.arriving(Bird.USUAL, "r" + n, Source.WEBHOOK, delivery, now)));
         });
   }
 
@@ -59,9 +60,10 @@ class ManyRowsTest {
             return call.send();
           }
           call.argument(Outgoing.class).ifPresent(sent::add);
-          call.argument(List.class).ifPresent(batch -> ((List<?>) batch).forEach(each -> sent.add((Outgoing) each)));
+          call.argument(List.class)
+              .ifPresent(batch -> ((List<?>) batch).forEach(each -> sent.add((Outgoing) each)));
           return List.of();
-});
+        });
   }
 
   private Stream<String> woken() {
@@ -96,8 +98,7 @@ class ManyRowsTest {
     rig.intercept(
         Deployed.RECONCILER,
         call ->
-            call.operation().equals("SendMessageBatch")
-                ? call.arguments().get(0): call.send());
+            call.operation().equals("SendMessageBatch") ? call.arguments().get(0) : call.send());
     rig.clock.advance(Duration.ofMinutes(1));
 
     rig.functions.sweep();
@@ -109,8 +110,15 @@ class ManyRowsTest {
   @Test
   void rows_that_stay_unseen_hold_up_only_their_own_subjects() {
     store(300, row -> row);
-    rig.store("InboxTable").put(new Item().text("id", "damaged").text("lane", "new#0").number("dueAt", 1).number("format", 999), new Expression());
-rig.deliver("held", "sms.sent");
+    rig.store("InboxTable")
+        .put(
+            new Item()
+                .text("id", "damaged")
+                .text("lane", "new#0")
+                .number("dueAt", 1)
+                .number("format", 999),
+            new Expression());
+    rig.deliver("held", "sms.sent");
     rig.deliver("other7", "sms.sent");
     rig.deliver(Duration.ZERO, "late", "sms.accepted", "");
     rig.drain();
@@ -134,9 +142,7 @@ rig.deliver("held", "sms.sent");
     rig.deliver("m", "sms.accepted");
     rig.intercept(
         Deployed.RECONCILER,
-        call ->
-            call.operation().equals("GetQueueAttributes")
-                ? 1500: call.send());
+        call -> call.operation().equals("GetQueueAttributes") ? 1500 : call.send());
     rig.clock.advance(Duration.ofMinutes(1));
 
     assertThat(rig.functions.sweep()).isLessThan(30);

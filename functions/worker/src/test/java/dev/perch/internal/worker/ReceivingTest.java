@@ -1,8 +1,4 @@
 package dev.perch.internal.worker;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.EngineRig;
-import dev.perch.internal.rig.Payloads;
-import dev.perch.worker.WorkerFunction;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -16,7 +12,11 @@ import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.core.signature.StandardWebhooks;
 import dev.perch.internal.receiver.Gateway;
+import dev.perch.internal.rig.EngineRig;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.template.Deployed;
 import dev.perch.internal.template.GatewayEvent;
+import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -132,7 +132,8 @@ class ReceivingTest {
     byte[] body =
         Payloads.about("m", "sms.received").replace("Thanks", "café").getBytes(ISO_8859_1);
 
-    assertThat(answer(gateway(), GatewayEvent.of("bird", signed("a", body, EngineRig.SECRET), body)))
+    assertThat(
+            answer(gateway(), GatewayEvent.of("bird", signed("a", body, EngineRig.SECRET), body)))
         .isEqualTo("204");
     rig.drain();
 
@@ -239,7 +240,6 @@ class ReceivingTest {
 
     assertThat(rig.witness.handled("swept")).hasSize(1);
   }
-
 
   @ParameterizedTest
   @ValueSource(strings = {"", "whsec_QQ=="})

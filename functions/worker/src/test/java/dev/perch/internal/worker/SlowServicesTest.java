@@ -1,16 +1,16 @@
 package dev.perch.internal.worker;
-import dev.perch.internal.ports.Item;
-import dev.perch.internal.ports.Store;
-import dev.perch.internal.rig.Tap;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.EngineRig;
-import dev.perch.worker.WorkerFunction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.config.Config;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Store;
 import dev.perch.internal.receiver.Gateway;
+import dev.perch.internal.rig.EngineRig;
+import dev.perch.internal.rig.Tap;
+import dev.perch.internal.template.Deployed;
+import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -50,11 +50,20 @@ class SlowServicesTest {
   void unprocessed_keys_are_asked_for_again_after_pauses_that_grow() throws IOException {
     try (EngineRig rig = new EngineRig(WorkerFunction::new)) {
       rig.deliver("m", "sms.accepted", "sms.sent");
-      Tap throttling = call -> rig.machine.pauses().size() >= 4 ? call.send() : new Store.Batch(List.of(), ((List<?>) call.arguments().get(0)).stream().map(Item.class::cast).toList());
+      Tap throttling =
+          call ->
+              rig.machine.pauses().size() >= 4
+                  ? call.send()
+                  : new Store.Batch(
+                      List.of(),
+                      ((List<?>) call.arguments().get(0)).stream().map(Item.class::cast).toList());
       Platform platform = rig.platform.with(throttling.on(rig.platform.services()));
 
-assertThat(platform.inbox().findAll(List.of("m/sms.accepted", "m/sms.sent"))).hasSize(2);
-      assertThat(rig.machine.pauses()).hasSize(4).isSorted().allMatch(pause -> pause.toMillis() >= 25);
+      assertThat(platform.inbox().findAll(List.of("m/sms.accepted", "m/sms.sent"))).hasSize(2);
+      assertThat(rig.machine.pauses())
+          .hasSize(4)
+          .isSorted()
+          .allMatch(pause -> pause.toMillis() >= 25);
     }
   }
 }

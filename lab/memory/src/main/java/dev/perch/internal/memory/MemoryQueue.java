@@ -51,7 +51,9 @@ public final class MemoryQueue implements MessageQueue {
   @Override
   public synchronized void send(Outgoing message) {
     quirks.mayThrottle();
-    require(isValid(message), "A message has from 1 byte to 1 MiB of XML's characters, and a delay of up to 900 seconds");
+    require(
+        isValid(message),
+        "A message has from 1 byte to 1 MiB of XML's characters, and a delay of up to 900 seconds");
     add(message);
   }
 
@@ -59,7 +61,9 @@ public final class MemoryQueue implements MessageQueue {
   public synchronized List<Outgoing> sendAll(List<Outgoing> batch) {
     quirks.mayThrottle();
     checkSizeOf(batch);
-    require(batch.stream().mapToLong(each -> Values.size(each.body())).sum() <= LARGEST_MESSAGE, "A batch has at most 1 MiB");
+    require(
+        batch.stream().mapToLong(each -> Values.size(each.body())).sum() <= LARGEST_MESSAGE,
+        "A batch has at most 1 MiB");
     int tried = quirks.share(Quirk.UNPROCESSED_KEYS, batch.size());
     List<Outgoing> failed = new ArrayList<>();
     for (int n = 0; n < batch.size(); n++) {
@@ -72,7 +76,7 @@ public final class MemoryQueue implements MessageQueue {
     return failed;
   }
 
-@Override
+  @Override
   public synchronized int depth() {
     quirks.mayThrottle();
     Instant now = clock.instant();
@@ -85,7 +89,9 @@ public final class MemoryQueue implements MessageQueue {
   @Override
   public synchronized List<Received> receive(int most, int waitSeconds) {
     require(most >= 1 && most <= MOST_IN_A_BATCH, "A receive takes from 1 to 10 messages");
- require(waitSeconds >= 0 && waitSeconds <= LONGEST_WAIT_SECONDS, "A receive waits up to 20 seconds");
+    require(
+        waitSeconds >= 0 && waitSeconds <= LONGEST_WAIT_SECONDS,
+        "A receive waits up to 20 seconds");
     Instant now = clock.instant();
     List<Received> batch = new ArrayList<>();
     int wanted = quirks.share(Quirk.SHORT_PAGES, most);
@@ -108,7 +114,7 @@ public final class MemoryQueue implements MessageQueue {
   /** A receipt that a later receive has outdated deletes nothing. */
   @Override
   public synchronized void delete(List<Received> batch) {
- checkSizeOf(batch);
+    checkSizeOf(batch);
     batch.forEach(
         each -> Optional.ofNullable(byReceipt.get(each.receipt())).ifPresent(this::remove));
   }
@@ -133,21 +139,27 @@ public final class MemoryQueue implements MessageQueue {
   }
 
   private static void checkSizeOf(List<?> batch) {
-    require(!batch.isEmpty() && batch.size() <= MOST_IN_A_BATCH, "A batch has from 1 to 10 entries");
+    require(
+        !batch.isEmpty() && batch.size() <= MOST_IN_A_BATCH, "A batch has from 1 to 10 entries");
   }
 
   private static boolean isValid(Outgoing message) {
     int size = Values.size(message.body());
-    return size > 0 && size <= LARGEST_MESSAGE && message.body().codePoints().allMatch(MemoryQueue::isOfXml)
-        && message.delaySeconds() >= 0 && message.delaySeconds() <= LONGEST_DELAY.toSeconds();
+    return size > 0
+        && size <= LARGEST_MESSAGE
+        && message.body().codePoints().allMatch(MemoryQueue::isOfXml)
+        && message.delaySeconds() >= 0
+        && message.delaySeconds() <= LONGEST_DELAY.toSeconds();
   }
 
   private static boolean isOfXml(int character) {
-    return character < ' ' ? "\t\n\r".indexOf(character) >= 0 : character < 0xD800 || (character >= 0xE000 && character != 0xFFFE && character != 0xFFFF);
+    return character < ' '
+        ? "\t\n\r".indexOf(character) >= 0
+        : character < 0xD800 || (character >= 0xE000 && character != 0xFFFE && character != 0xFFFF);
   }
 
   private void add(Outgoing message) {
-Instant due = clock.instant().plusSeconds(message.delaySeconds());
+    Instant due = clock.instant().plusSeconds(message.delaySeconds());
     for (int copies = quirks.strikes(Quirk.DOUBLED_MESSAGES) ? 2 : 1; copies > 0; copies--) {
       keep(message.body(), due.plus(quirks.lateness(Quirk.LATE_MESSAGES)));
     }

@@ -38,7 +38,9 @@ public final class MemoryTable implements Store {
   private final Rows rows;
   private final Map<String, Index> indexes = new TreeMap<>();
 
-  /** The second at which each expired item that is still there will go, by its key and its expiry. */
+  /**
+   * The second at which each expired item that is still there will go, by its key and its expiry.
+   */
   private Map<List<Object>, Long> overdue = new HashMap<>();
 
   private Instant expiredAt = Instant.MIN;
@@ -95,7 +97,7 @@ public final class MemoryTable implements Store {
     return new Batch(found, List.copyOf(keys.subList(done, keys.size())));
   }
 
-@Override
+  @Override
   public synchronized boolean put(Item item, Expression condition) {
     begin();
     schema.checkItem(item);
@@ -130,7 +132,8 @@ public final class MemoryTable implements Store {
         query.index() == null || indexes.containsKey(query.index()),
         "The table does not have the specified index");
     require(query.pageSize() >= 0, "A limit is at least 1");
-    Schema.Key key = query.index() == null ? schema.key() : requireNonNull(schema.indexes().get(query.index()));
+    Schema.Key key =
+        query.index() == null ? schema.key() : requireNonNull(schema.indexes().get(query.index()));
     schema.checkCompared(key, Values.conditionsOf(query.keys()));
     schema.checkStart(key, after);
     Rows source =
@@ -236,9 +239,12 @@ public final class MemoryTable implements Store {
     overdue = new HashMap<>();
     List<Item> going = new ArrayList<>();
     for (Item item : rows.all()) {
-      if (item.attributes().get(Item.EXPIRES_AT) instanceof Long second && second < now.getEpochSecond()) {
+      if (item.attributes().get(Item.EXPIRES_AT) instanceof Long second
+          && second < now.getEpochSecond()) {
         List<Object> which = List.of(requireNonNull(rows.keysOf(item)), second);
-        long goesAt = before.computeIfAbsent(which, first -> second + quirks.lateness(Quirk.LATE_EXPIRY).toSeconds());
+        long goesAt =
+            before.computeIfAbsent(
+                which, first -> second + quirks.lateness(Quirk.LATE_EXPIRY).toSeconds());
         if (goesAt < now.getEpochSecond()) {
           going.add(item);
         } else {

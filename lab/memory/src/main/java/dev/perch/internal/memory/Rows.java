@@ -44,7 +44,9 @@ final class Rows {
       if (one instanceof End || other instanceof End) {
         return rank(one) - rank(other);
       } else if (other instanceof PastAll past) {
-        return one instanceof String text ? (text.startsWith(past.prefix()) ? -1 : Values.compare(text, past.prefix())) : 0;
+        return one instanceof String text
+            ? (text.startsWith(past.prefix()) ? -1 : Values.compare(text, past.prefix()))
+            : 0;
       }
       return one instanceof PastAll ? -order(other, one) : Values.compare(one, other);
     }
@@ -131,7 +133,10 @@ final class Rows {
   }
 
   private void checkWithin(Place first, @Nullable Item after, Place last) {
-    Schema.require(after == null || (first.compareTo(placeOf(after)) <= 0 && placeOf(after).compareTo(last) <= 0), "The provided starting key is outside the range");
+    Schema.require(
+        after == null
+            || (first.compareTo(placeOf(after)) <= 0 && placeOf(after).compareTo(last) <= 0),
+        "The provided starting key is outside the range");
   }
 
   private static List<Object> rangeOf(Condition condition) {
@@ -141,8 +146,7 @@ final class Rows {
       case BETWEEN -> List.copyOf(given);
       case AT_LEAST -> List.of(given.get(0), End.LAST);
       case AT_MOST -> List.of(End.FIRST, given.get(0));
-      case STARTS_WITH ->
-          List.of(given.get(0), new PastAll((String) given.get(0)));
+      case STARTS_WITH -> List.of(given.get(0), new PastAll((String) given.get(0)));
       default ->
           throw new ServiceException(
               ServiceException.Kind.INVALID, "Invalid operator for a key", null);

@@ -1,9 +1,9 @@
 package dev.perch.internal.memory;
-import dev.perch.internal.ports.Expression;
-import java.util.HashSet;
 
+import dev.perch.internal.ports.Expression;
 import dev.perch.internal.ports.Item;
 import dev.perch.internal.ports.ServiceException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -72,10 +72,14 @@ public record Schema(Key key, Map<String, Key> indexes, Set<String> numbers, boo
   }
 
   private void check(Key one, String name, Object value) {
-    require(numbers.contains(name) ? value instanceof Long : value instanceof String, "Type mismatch for a key");
+    require(
+        numbers.contains(name) ? value instanceof Long : value instanceof String,
+        "Type mismatch for a key");
     int size = Values.size(value);
     require(size > 0, "A key attribute cannot contain an empty string value");
-    require(size <= (name.equals(one.partition()) ? LONGEST_PARTITION : LONGEST_SORT), "A key is too long");
+    require(
+        size <= (name.equals(one.partition()) ? LONGEST_PARTITION : LONGEST_SORT),
+        "A key is too long");
   }
 
   static void require(boolean valid, String otherwise) {

@@ -1,11 +1,10 @@
 package dev.perch.internal.memory;
-import java.util.Collection;
+
 import dev.perch.internal.ports.Expression;
-
-
 import dev.perch.internal.ports.Expression.Condition;
 import dev.perch.internal.ports.Item;
 import java.nio.ByteBuffer;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +58,10 @@ final class Values {
 
   /** How many maps and lists are within each other, itself included. */
   static int depth(Object value) {
-    Collection<?> members = value instanceof Item item ? item.attributes().values() : value instanceof List<?> list ? list : null;
+    Collection<?> members =
+        value instanceof Item item
+            ? item.attributes().values()
+            : value instanceof List<?> list ? list : null;
     if (members == null) {
       return 0;
     }
@@ -132,7 +134,11 @@ final class Values {
 
   /** For a call that takes conditions and no changes. */
   static List<Condition> conditionsOf(Expression expression) {
-    Schema.require(expression.sets().isEmpty() && expression.setsIfAbsent().isEmpty() && expression.removes().isEmpty(), "Only an update changes attributes");
+    Schema.require(
+        expression.sets().isEmpty()
+            && expression.setsIfAbsent().isEmpty()
+            && expression.removes().isEmpty(),
+        "Only an update changes attributes");
     check(expression.conditions());
     return expression.conditions();
   }

@@ -1,25 +1,31 @@
 package dev.perch.internal.memory;
-import java.util.ArrayList;
-import java.time.Duration;
-import dev.perch.internal.ports.Expression;
-import java.util.stream.IntStream;
-import dev.perch.internal.ports.Item;
-import java.util.List;
-import dev.perch.internal.ports.Page;
-import dev.perch.internal.ports.ServiceException;
-import java.util.Set;
-import dev.perch.internal.ports.Store;
-import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.memory.Quirks.Quirk;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
 import dev.perch.internal.ports.MessageQueue.Outgoing;
 import dev.perch.internal.ports.MessageQueue.Received;
+import dev.perch.internal.ports.Page;
+import dev.perch.internal.ports.ServiceException;
+import dev.perch.internal.ports.Store;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+
 /** Each quirk happens when it is on, within its bounds, and not otherwise. */
 class QuirksTest extends Fixture {
   private List<String> received() {
-    return Stream.generate(() -> queue.receive(10, 0)).takeWhile(batch -> !batch.isEmpty()).flatMap(List::stream).map(Received::body).toList();
+    return Stream.generate(() -> queue.receive(10, 0))
+        .takeWhile(batch -> !batch.isEmpty())
+        .flatMap(List::stream)
+        .map(Received::body)
+        .toList();
   }
 
   private List<Long> listed() {
@@ -66,9 +72,21 @@ class QuirksTest extends Fixture {
     quirks.set(Quirk.THROTTLING, 1);
     Expression change = new Expression().set(new Item().number("n", 1));
 
-    assertThat(List.<Runnable>of(() -> put(key(1)), () -> table.update(key(0), change), () -> table.updateAndGet(key(0), change), () -> table.delete(key(0)), () -> table.get(key(0)), () -> table.getAll(keys(1)),
-            () -> table.query(ALL, null), () -> table.scan(new Expression(), 0, 1, null), () -> queue.send(new Outgoing("a", 0)), () -> queue.sendAll(messages(2)), queue::depth))
-        .map(Fixture::failureOf).containsOnly(ServiceException.Kind.BUSY);
+    assertThat(
+            List.<Runnable>of(
+                () -> put(key(1)),
+                () -> table.update(key(0), change),
+                () -> table.updateAndGet(key(0), change),
+                () -> table.delete(key(0)),
+                () -> table.get(key(0)),
+                () -> table.getAll(keys(1)),
+                () -> table.query(ALL, null),
+                () -> table.scan(new Expression(), 0, 1, null),
+                () -> queue.send(new Outgoing("a", 0)),
+                () -> queue.sendAll(messages(2)),
+                queue::depth))
+        .map(Fixture::failureOf)
+        .containsOnly(ServiceException.Kind.BUSY);
 
     assertThat(quirks.struck()).isEqualTo(11);
     assertThat(table.items()).containsExactly(key(0));
@@ -84,9 +102,12 @@ class QuirksTest extends Fixture {
     Store.Batch batch = table.getAll(keys(10));
     List<Outgoing> left = queue.sendAll(messages(10));
 
-    assertThat(List.of(batch.items(), batch.unprocessed(), left)).allMatch(part -> !part.isEmpty() && part.size() < 10);
-    assertThat(Stream.concat(batch.items().stream(), batch.unprocessed().stream())).containsExactlyInAnyOrderElementsOf(keys(10));
-    assertThat(Stream.concat(received().stream().map(body -> new Outgoing(body, 0)), left.stream())).containsExactlyInAnyOrderElementsOf(messages(10));
+    assertThat(List.of(batch.items(), batch.unprocessed(), left))
+        .allMatch(part -> !part.isEmpty() && part.size() < 10);
+    assertThat(Stream.concat(batch.items().stream(), batch.unprocessed().stream()))
+        .containsExactlyInAnyOrderElementsOf(keys(10));
+    assertThat(Stream.concat(received().stream().map(body -> new Outgoing(body, 0)), left.stream()))
+        .containsExactlyInAnyOrderElementsOf(messages(10));
   }
 
   @Test
@@ -172,7 +193,12 @@ class QuirksTest extends Fixture {
     for (int n = 0; n < 100; n++) {
       try {
         run.put(key(n % 20).text("lane", "l").number("due", n).expiresAt(run.now));
-        story.addAll(List.of(run.table.query(LANE, null), run.table.getAll(keys(5)), run.queue.sendAll(messages(3)), run.queue.receive(10, 0)));
+        story.addAll(
+            List.of(
+                run.table.query(LANE, null),
+                run.table.getAll(keys(5)),
+                run.queue.sendAll(messages(3)),
+                run.queue.receive(10, 0)));
       } catch (ServiceException e) {
         story.add(e.kind());
       }

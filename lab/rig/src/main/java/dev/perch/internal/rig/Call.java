@@ -1,12 +1,13 @@
 package dev.perch.internal.rig;
+
 import dev.perch.internal.ports.Expression;
 import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Query;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-import dev.perch.internal.ports.Query;
 /**
  * One call on a port, in the words of the AWS API that carries it.
  *
@@ -14,7 +15,12 @@ import dev.perch.internal.ports.Query;
  * @param operation such as {@code PutItem}
  * @param resource a table or its index, a queue's URL, or a secret
  */
-public record Call(String service, String operation, String resource, List<?> arguments, Supplier<@Nullable Object> sender) {
+public record Call(
+    String service,
+    String operation,
+    String resource,
+    List<?> arguments,
+    Supplier<@Nullable Object> sender) {
   /** Lets it take effect, and returns the port's answer. */
   public @Nullable Object send() {
     return sender.get();
@@ -32,12 +38,14 @@ public record Call(String service, String operation, String resource, List<?> ar
 
   /** Whether its resource or any of its arguments has this text. */
   public boolean mentions(String text) {
-    return resource.contains(text) || arguments.stream().anyMatch(each -> textOf(each).contains(text));
+    return resource.contains(text)
+        || arguments.stream().anyMatch(each -> textOf(each).contains(text));
   }
 
   private static String textOf(@Nullable Object argument) {
     if (argument instanceof Expression each) {
-      return List.of(each.conditions(), each.sets(), each.setsIfAbsent(), each.removes()).toString();
+      return List.of(each.conditions(), each.sets(), each.setsIfAbsent(), each.removes())
+          .toString();
     }
     return argument instanceof Query query ? textOf(query.keys()) : String.valueOf(argument);
   }

@@ -1,53 +1,55 @@
 package dev.perch.internal.rig;
-import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.amazonaws.services.lambda.runtime.RequestHandler;
 import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import dev.perch.internal.template.Deployed;
-import java.time.Duration;
-import dev.perch.internal.ports.Expression;
-import dev.perch.internal.template.GatewayEvent;
-import dev.perch.api.Handler;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.perch.internal.aws.inbox.Inbox;
-import java.time.Instant;
-import dev.perch.internal.ports.Item;
-import dev.perch.internal.core.state.LedgerMessage;
-import java.util.List;
-import dev.perch.internal.template.LocalContext;
-import java.util.Locale;
-import java.util.Map;
-import dev.perch.internal.ports.Page;
-import dev.perch.internal.aws.Platform;
-import java.util.function.Predicate;
-import dev.perch.internal.aws.ProviderSettings;
-import java.util.Queue;
-import dev.perch.receiver.ReceiverFunction;
-import dev.perch.reconciler.ReconcilerFunction;
-import com.amazonaws.services.lambda.runtime.RequestHandler;
-import dev.perch.internal.aws.ledger.Roster;
-import dev.perch.internal.reconciler.ScheduledTask;
-import dev.perch.internal.ports.Secret;
-import dev.perch.internal.ports.ServiceException;
-import dev.perch.internal.simulator.SimulatedClock;
-import dev.perch.internal.template.Stepper;
-import dev.perch.internal.ports.Store;
-import java.util.stream.Stream;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import com.standardwebhooks.Webhook;
+import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
 import com.standardwebhooks.exceptions.WebhookSigningException;
+import dev.perch.api.Handler;
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.ProviderSettings;
+import dev.perch.internal.aws.inbox.Inbox;
+import dev.perch.internal.aws.ledger.Ledger;
+import dev.perch.internal.aws.ledger.Roster;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.inbox.Row;
-import dev.perch.internal.aws.ledger.Ledger;
+import dev.perch.internal.core.state.LedgerMessage;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Page;
+import dev.perch.internal.ports.Secret;
+import dev.perch.internal.ports.ServiceException;
+import dev.perch.internal.ports.Store;
+import dev.perch.internal.reconciler.ScheduledTask;
+import dev.perch.internal.simulator.SimulatedClock;
+import dev.perch.internal.template.Deployed;
+import dev.perch.internal.template.GatewayEvent;
+import dev.perch.internal.template.LocalContext;
+import dev.perch.internal.template.Stepper;
+import dev.perch.receiver.ReceiverFunction;
+import dev.perch.reconciler.ReconcilerFunction;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
 /**
  * A stack of its own for one test, on a clock that the test moves. Closing it checks what must hold
  * in every test: that the roles allow each call, and that handlers saw no promise broken.
@@ -58,7 +60,8 @@ public class EngineRig implements AutoCloseable {
   /** The worker's constructor, which is passed in so that the worker's own module can use a rig. */
   @FunctionalInterface
   public interface Workers {
-    RequestHandler<SQSEvent, SQSBatchResponse> start(Platform platform, List<Handler> handlers, Runnable halt);
+    RequestHandler<SQSEvent, SQSBatchResponse> start(
+        Platform platform, List<Handler> handlers, Runnable halt);
   }
 
   public final Witness witness = new Witness();
@@ -118,14 +121,21 @@ public class EngineRig implements AutoCloseable {
 
   /** The same, without the witness. */
   public final void deployOnly(List<Handler> handlers) {
-    Runnable halt = () -> {
+    Runnable halt =
+        () -> {
           halts++;
           throw new IllegalStateException("halted");
         };
     var worker = workers.start(platformOf(Deployed.WORKER), handlers, halt);
     var reconciler = new ReconcilerFunction(platformOf(Deployed.RECONCILER));
     receiver = new ReceiverFunction(platformOf(Deployed.RECEIVER));
-    functions = new Stepper(stack, platform, worker, (task, context) -> reconciler.handleRequest(ScheduledTask.named(task), context), workerEnabled);
+    functions =
+        new Stepper(
+            stack,
+            platform,
+            worker,
+            (task, context) -> reconciler.handleRequest(ScheduledTask.named(task), context),
+            workerEnabled);
   }
 
   /** A function's platform, whose calls are held to its role and go through its tap. */
@@ -190,7 +200,14 @@ public class EngineRig implements AutoCloseable {
   public static String[] signed(String id, String body, Instant now) {
     long second = now.getEpochSecond();
     try {
-      return new String[] {"Webhook-Id", id, "Webhook-Timestamp", Long.toString(second), "Webhook-Signature", new Webhook(SECRET).sign(id, second, body)};
+      return new String[] {
+        "Webhook-Id",
+        id,
+        "Webhook-Timestamp",
+        Long.toString(second),
+        "Webhook-Signature",
+        new Webhook(SECRET).sign(id, second, body)
+      };
     } catch (WebhookSigningException | EmptyWebhookSecretException e) {
       throw new IllegalStateException(e);
     }
@@ -262,7 +279,6 @@ public class EngineRig implements AutoCloseable {
         .map(line -> Json.count(line, name))
         .toList();
   }
-
 
   /** Every item of the table whose name a setting holds. */
   public List<Item> items(String setting) {

@@ -1,18 +1,21 @@
 package dev.perch.internal.rig;
-import java.util.concurrent.atomic.AtomicLong;
+
+import dev.perch.internal.core.Times;
+import dev.perch.internal.ports.Machine;
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.time.Duration;
 import java.util.concurrent.Future;
-import java.util.List;
-import dev.perch.internal.ports.Machine;
-import java.util.Queue;
-import java.util.random.RandomGenerator;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
-import dev.perch.internal.core.Times;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.random.RandomGenerator;
 
-/** Real threads, with pauses that are noted and cut short, and a stopwatch that can be put forward. */
+/**
+ * Real threads, with pauses that are noted and cut short, and a stopwatch that can be put forward.
+ */
 public final class HurriedMachine implements Machine {
   /** Long enough for another thread to get on. */
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(20);

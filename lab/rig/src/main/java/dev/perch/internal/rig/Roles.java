@@ -1,9 +1,8 @@
 package dev.perch.internal.rig;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.template.Template;
-
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.perch.internal.template.Deployed;
+import dev.perch.internal.template.Template;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,22 +24,28 @@ public final class Roles {
     this.stack = stack;
   }
 
-  /** Notes a call. The resource is named as the call names it, with {@code /index/NAME} after a table's name for an index. */
+  /**
+   * Notes a call. The resource is named as the call names it, with {@code /index/NAME} after a
+   * table's name for an index.
+   */
   public void note(String function, String service, String operation, String resource) {
     String prefix = String.join(":", "arn:aws", service, Template.REGION, Template.ACCOUNT, "");
     String arn =
         switch (service) {
           case "dynamodb" -> prefix + "table/" + resource;
-          case "sqs" -> resource
+          case "sqs" ->
+              resource
                   .replaceFirst("^https://sqs\\.([^.]+)\\.[^/]+/(\\d+)/", "arn:aws:sqs:$1:$2:")
                   .replaceFirst("^http.*/", prefix);
           case "events" -> arn(resource, prefix + "event-bus/%s");
           default -> arn(resource, prefix + "secret:%s-??????");
         };
-    used.add(new Grant(function, service + ":" + operation.replace("SendMessageBatch", "SendMessage"), arn));
+    used.add(
+        new Grant(
+            function, service + ":" + operation.replace("SendMessageBatch", "SendMessage"), arn));
   }
 
-private static String arn(String nameOrArn, String format) {
+  private static String arn(String nameOrArn, String format) {
     return nameOrArn.startsWith("arn:") ? nameOrArn : format.replace("%s", nameOrArn);
   }
 

@@ -1,49 +1,62 @@
 package dev.perch.internal.rig;
-import dev.perch.internal.aws.Aws;
-import java.util.function.BiFunction;
-import java.time.Clock;
-import java.util.function.Consumer;
-import dev.perch.internal.template.Deployed;
-import java.time.Instant;
-import dev.perch.internal.ports.JdkHttp;
-import dev.perch.internal.ports.Machine;
-import java.util.Map;
-import dev.perch.internal.memory.MemoryServices;
-import dev.perch.internal.aws.Platform;
-import dev.perch.internal.memory.Quirks;
-import java.util.Random;
-import dev.perch.internal.ports.Services;
-import dev.perch.internal.simulator.SimulatedClock;
-import java.util.stream.Stream;
-import java.net.URI;
-import java.util.UUID;
+
 import static java.util.stream.Collectors.toMap;
 
-import dev.perch.internal.config.Config;
+import dev.perch.internal.aws.Aws;
+import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.Settings;
+import dev.perch.internal.config.Config;
+import dev.perch.internal.memory.MemoryServices;
+import dev.perch.internal.memory.Quirks;
+import dev.perch.internal.ports.JdkHttp;
+import dev.perch.internal.ports.Machine;
+import dev.perch.internal.ports.Services;
+import dev.perch.internal.simulator.SimulatedClock;
+import dev.perch.internal.template.Deployed;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /**
  * Where a rig's stack is, and the clock that its functions read.
  *
  * @param aws for what has no port
  * @param below puts something under the ports of a function, which it is given by its logical id
  */
-public record Site(Deployed stack, SimulatedClock clock, Services services, Aws aws, BiFunction<String, Platform, Platform> below) {
+public record Site(
+    Deployed stack,
+    SimulatedClock clock,
+    Services services,
+    Aws aws,
+    BiFunction<String, Platform, Platform> below) {
   public static final Instant START = Instant.parse("2026-11-03T10:00:00Z");
 
   private static final Aws NO_AWS =
-      Aws.to((service, builder) -> {
+      Aws.to(
+          (service, builder) -> {
             throw new IllegalStateException("A stack in memory has no " + service + ".");
           });
 
   public Site(Deployed stack, SimulatedClock clock, Services services, Aws aws) {
- this(stack, clock, services, aws, (function, platform) -> platform);
- }
+    this(stack, clock, services, aws, (function, platform) -> platform);
+  }
 
   /** A stack in memory, with no port in front of it. */
   public static Site inMemory(Config config, String... parameters) {
     SimulatedClock clock = new SimulatedClock(START);
     MemoryServices services = calmServices(clock);
-    return new Site(new MemoryStack(newName(), overrides(parameters), config, URI.create("http://127.0.0.1"), services), clock, services, NO_AWS);
+    return new Site(
+        new MemoryStack(
+            newName(), overrides(parameters), config, URI.create("http://127.0.0.1"), services),
+        clock,
+        services,
+        NO_AWS);
   }
 
   public static MemoryServices calmServices(Clock clock) {
@@ -56,7 +69,9 @@ public record Site(Deployed stack, SimulatedClock clock, Services services, Aws 
 
   /** Reads template parameters that are given as {@code Name=value}. */
   public static Map<String, String> overrides(String... parameters) {
-    return Stream.of(parameters).map(each -> each.split("=", 2)).collect(toMap(each -> each[0], each -> each[1]));
+    return Stream.of(parameters)
+        .map(each -> each.split("=", 2))
+        .collect(toMap(each -> each[0], each -> each[1]));
   }
 
   /** An operator's. Sleeping moves the clock. */
@@ -69,6 +84,6 @@ public record Site(Deployed stack, SimulatedClock clock, Services services, Aws 
   }
 
   private Platform platform(Settings settings, Machine machine, Consumer<String> log) {
-return new Platform(settings, aws, services, machine, clock, clock::advance, log);
+    return new Platform(settings, aws, services, machine, clock, clock::advance, log);
   }
 }

@@ -1,8 +1,9 @@
 package dev.perch.internal.rig;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
+
 import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.ports.Services;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Sits on the ports, where it sees every call to a table, a queue or a secret, and answers it. */
 @FunctionalInterface

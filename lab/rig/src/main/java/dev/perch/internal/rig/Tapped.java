@@ -1,26 +1,57 @@
 package dev.perch.internal.rig;
-import java.util.Arrays;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.perch.internal.ports.Http;
-import java.util.List;
-import java.util.Map;
 import dev.perch.internal.ports.MessageQueue;
-import org.jspecify.annotations.Nullable;
+import dev.perch.internal.ports.Query;
 import dev.perch.internal.ports.Secret;
 import dev.perch.internal.ports.Services;
 import dev.perch.internal.ports.Store;
-import static java.util.Objects.requireNonNull;
-
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import dev.perch.internal.ports.Query;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Services whose calls go through a {@link Tap}. */
 record Tapped(Services services, Tap tap) implements Services {
   private static final Map<String, String> OF_A_TABLE =
-      Map.of("get", "GetItem", "getAll", "BatchGetItem", "put", "PutItem", "update", "UpdateItem", "updateAndGet", "UpdateItem", "delete", "DeleteItem", "query", "Query", "scan", "Scan");
+      Map.of(
+          "get",
+          "GetItem",
+          "getAll",
+          "BatchGetItem",
+          "put",
+          "PutItem",
+          "update",
+          "UpdateItem",
+          "updateAndGet",
+          "UpdateItem",
+          "delete",
+          "DeleteItem",
+          "query",
+          "Query",
+          "scan",
+          "Scan");
   private static final Map<String, String> OF_A_QUEUE =
-      Map.of("send", "SendMessage", "sendAll", "SendMessageBatch", "depth", "GetQueueAttributes", "receive", "ReceiveMessage", "delete", "DeleteMessageBatch", "release", "ChangeMessageVisibility");
-  private static final Map<String, String> OF_A_SECRET = Map.of("read", "GetSecretValue", "write", "PutSecretValue");
+      Map.of(
+          "send",
+          "SendMessage",
+          "sendAll",
+          "SendMessageBatch",
+          "depth",
+          "GetQueueAttributes",
+          "receive",
+          "ReceiveMessage",
+          "delete",
+          "DeleteMessageBatch",
+          "release",
+          "ChangeMessageVisibility");
+  private static final Map<String, String> OF_A_SECRET =
+      Map.of("read", "GetSecretValue", "write", "PutSecretValue");
 
   @Override
   public Store table(String name) {
@@ -34,7 +65,8 @@ record Tapped(Services services, Tap tap) implements Services {
 
   @Override
   public Secret secret(String nameOrArn) {
-    return tapped(Secret.class, services.secret(nameOrArn), "secretsmanager", OF_A_SECRET, nameOrArn);
+    return tapped(
+        Secret.class, services.secret(nameOrArn), "secretsmanager", OF_A_SECRET, nameOrArn);
   }
 
   @Override
@@ -47,18 +79,25 @@ record Tapped(Services services, Tap tap) implements Services {
     return new Tapped(services.impatient(), tap);
   }
 
-  private <P> P tapped(Class<P> type, P port, String service, Map<String, String> operations, String resource) {
+  private <P> P tapped(
+      Class<P> type, P port, String service, Map<String, String> operations, String resource) {
     InvocationHandler handler =
         (proxy, method, given) -> {
           List<Object> arguments = given == null ? List.of() : Arrays.asList(given);
           if (method.getDeclaringClass() == Object.class || method.getName().equals("name")) {
             return invoke(port, method, arguments);
           }
-          boolean isOfIndex = !arguments.isEmpty() && arguments.get(0) instanceof Query query && query.index() != null;
+          boolean isOfIndex =
+              !arguments.isEmpty()
+                  && arguments.get(0) instanceof Query query
+                  && query.index() != null;
           return tap.intercept(
-              new Call(service, requireNonNull(operations.get(method.getName()), method.getName()),
+              new Call(
+                  service,
+                  requireNonNull(operations.get(method.getName()), method.getName()),
                   isOfIndex ? resource + "/index/" + ((Query) arguments.get(0)).index() : resource,
-                  arguments, () -> invoke(port, method, arguments)));
+                  arguments,
+                  () -> invoke(port, method, arguments)));
         };
     return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
   }

@@ -1,21 +1,33 @@
 package dev.perch.internal.rig;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.perch.api.Handler;
-import java.util.HashSet;
-import dev.perch.internal.audit.Lifecycles;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.perch.api.Event;
-/** A handler that notes each run that succeeds. It also notices the broken promises that a handler can see by itself, with no knowledge of what arrived. */
+import dev.perch.api.Handler;
+import dev.perch.internal.audit.Lifecycles;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * A handler that notes each run that succeeds. It also notices the broken promises that a handler
+ * can see by itself, with no knowledge of what arrived.
+ */
 public final class Witness implements Handler {
   /** One run that succeeded. */
-  public record Handled(String key, String type, String subject, String source, int attempt, boolean late, List<String> missing) {}
+  public record Handled(
+      String key,
+      String type,
+      String subject,
+      String source,
+      int attempt,
+      boolean late,
+      List<String> missing) {}
 
   /** What the handler does before it succeeds. */
   @FunctionalInterface
@@ -66,7 +78,17 @@ public final class Witness implements Handler {
     try {
       check(event);
       behaviour.on(event);
-      of(event.messageId()).put(run, new Handled(event.key(), event.type(), event.subject(), event.source(), event.attempt(), event.late(), event.missing()));
+      of(event.messageId())
+          .put(
+              run,
+              new Handled(
+                  event.key(),
+                  event.type(),
+                  event.subject(),
+                  event.source(),
+                  event.attempt(),
+                  event.late(),
+                  event.missing()));
     } finally {
       running.remove(subjectOf(event));
     }

@@ -29,14 +29,18 @@ public final class PerchClient {
 
   private PerchClient(
       String ledgerTable, DynamoDbClient dynamoDb, Supplier<SecretsManagerClient> secrets) {
-    this(new Lookups(new Table(new DynamoStore(dynamoDb, ledgerTable), Machine.REAL), arn -> new AwsSecret(secrets.get(), arn), Clock.systemUTC()));
+    this(
+        new Lookups(
+            new Table(new DynamoStore(dynamoDb, ledgerTable), Machine.REAL),
+            arn -> new AwsSecret(secrets.get(), arn),
+            Clock.systemUTC()));
   }
 
   PerchClient(Lookups lookups) {
     this.lookups = lookups;
   }
 
-/** Takes the stack's {@code LedgerTable} output, and the default region and credentials. */
+  /** Takes the stack's {@code LedgerTable} output, and the default region and credentials. */
   public static PerchClient create(String ledgerTable) {
     return create(ledgerTable, Aws.defaults().dynamoDb());
   }

@@ -1,6 +1,4 @@
 package dev.perch.tests.archive;
-import java.util.Set;
-import java.util.TreeSet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +14,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -386,8 +386,13 @@ class ArchiveIT {
   void nothing_of_the_lab_is_in_it() throws IOException {
     Set<String> packages = new TreeSet<>();
     try (Stream<Path> files = Files.walk(machine.perch.toRealPath().getParent().getParent())) {
-      for (Path jar : files.filter(file -> file.getFileName().toString().matches("(perch-.*|function)\\.jar")).toList()) {
-        classesIn(jar).forEach(name -> packages.add(name.replaceFirst("^dev/perch/internal/(\\w+)/.*", "$1")));
+      for (Path jar :
+          files
+              .filter(file -> file.getFileName().toString().matches("(perch-.*|function)\\.jar"))
+              .toList()) {
+        classesIn(jar)
+            .forEach(
+                name -> packages.add(name.replaceFirst("^dev/perch/internal/(\\w+)/.*", "$1")));
       }
     }
 

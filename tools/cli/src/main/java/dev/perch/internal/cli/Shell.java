@@ -1,12 +1,11 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.aws.Aws;
-import dev.perch.internal.aws.services.AwsServices;
-import java.util.function.Function;
-import dev.perch.internal.ports.Services;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.perch.internal.aws.Aws;
+import dev.perch.internal.aws.services.AwsServices;
 import dev.perch.internal.ports.Machine;
+import dev.perch.internal.ports.Services;
 import java.io.Console;
 import java.io.PrintWriter;
 import java.time.Clock;
@@ -14,6 +13,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,7 @@ public record Shell(
     @Nullable Console console,
     Clock clock,
     Consumer<Duration> sleep,
- Function<Aws, Services> services) {
+    Function<Aws, Services> services) {
 
   static Shell system() {
     return new Shell(
@@ -38,6 +38,7 @@ public record Shell(
         System.getenv(),
         System.console(),
         Clock.tickMillis(ZoneOffset.UTC),
-        Machine.REAL::pause, AwsServices::new);
+        Machine.REAL::pause,
+        AwsServices::new);
   }
 }

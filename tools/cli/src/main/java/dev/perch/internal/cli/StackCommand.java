@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.ports.Machine;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +7,7 @@ import dev.perch.internal.aws.Platform;
 import dev.perch.internal.local.DataDirectory;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.Refusal;
+import dev.perch.internal.ports.Machine;
 import dev.perch.internal.project.SamConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -88,7 +88,13 @@ abstract class StackCommand extends PerchCommand {
     }
     return Deployment.of(
         new Platform(
-            Deployment.describe(aws, name), aws, shell().services().apply(aws), Machine.REAL, shell().clock(), shell().sleep(), line -> {}));
+            Deployment.describe(aws, name),
+            aws,
+            shell().services().apply(aws),
+            Machine.REAL,
+            shell().clock(),
+            shell().sleep(),
+            line -> {}));
   }
 
   /** What makes another command work on the same stack, from any directory. */

@@ -1,7 +1,4 @@
 package dev.perch.internal.cli;
-import java.util.List;
-import dev.perch.internal.ports.Page;
-import dev.perch.internal.template.Deployed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,9 +7,12 @@ import dev.perch.internal.aws.ledger.LedgerKeys;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.ports.Expression;
 import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Page;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;

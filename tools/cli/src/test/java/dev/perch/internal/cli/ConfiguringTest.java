@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.config.TemplateBlocks;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.template.Deployed;
 import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.ports.Expression;
-import dev.perch.internal.ports.Item;
-import dev.perch.internal.rig.Payloads;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +8,9 @@ import com.sun.net.httpserver.HttpServer;
 import dev.perch.api.Cost;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.local.Loopback;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.rig.Payloads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -32,10 +32,10 @@ class CostingTest {
           });
 
   @AutoClose private final Rig rig;
-  
-CostingTest() throws IOException {
+
+  CostingTest() throws IOException {
     rig = new Rig("ForwardUrl=" + Loopback.url(downstream));
-    }
+  }
 
   @AfterEach
   void stop() {
@@ -77,9 +77,9 @@ CostingTest() throws IOException {
     assertThat(clientsCost().amount()).isEqualTo(total);
   }
 
-private static Item headOf(String messageId) {
- return new Item().text("pk", "m#" + messageId).text("sk", "head#");
-}
+  private static Item headOf(String messageId) {
+    return new Item().text("pk", "m#" + messageId).text("sk", "head#");
+  }
 
   @Test
   void a_receipt_with_a_wrong_date_counts_on_the_day_of_its_other_events() {
@@ -107,9 +107,10 @@ private static Item headOf(String messageId) {
   void a_head_that_an_earlier_release_dated_1970_moves_with_its_next_event() {
     rig.deliver("m", "sms.accepted");
     rig.drain();
-    rig.store("LedgerTable").update(headOf("m"), new Expression().set(new Item().number("firstAt", 0)));
+    rig.store("LedgerTable")
+        .update(headOf("m"), new Expression().set(new Item().number("firstAt", 0)));
 
-rig.deliver("m", "sms.delivered");
+    rig.deliver("m", "sms.delivered");
     rig.settle();
 
     assertEveryViewSays("0.00950");
@@ -138,18 +139,23 @@ rig.deliver("m", "sms.delivered");
     priced("sms.delivered", "'amount':'0'");
 
     Item head = rig.store("LedgerTable").get(headOf("m")).orElseThrow();
- assertThat(head.child("prices").orElseThrow().names()).hasSize(4);
- assertThat(size(head)).isLessThan(1024);
+    assertThat(head.child("prices").orElseThrow().names()).hasSize(4);
+    assertThat(size(head)).isLessThan(1024);
   }
 
   /** At least the size that DynamoDB bills, for ASCII. */
-private static int size(Object value) {
+  private static int size(Object value) {
     if (value instanceof Item item) {
-      return 3 + item.attributes().entrySet().stream().mapToInt(e -> 1 + e.getKey().length() + size(e.getValue())).sum();
+      return 3
+          + item.attributes().entrySet().stream()
+              .mapToInt(e -> 1 + e.getKey().length() + size(e.getValue()))
+              .sum();
     } else if (value instanceof List<?> list) {
       return 3 + list.stream().mapToInt(item -> 1 + size(item)).sum();
     }
-    return value instanceof Boolean ? 1 : value.toString().length() + (value instanceof Long ? 1 : 0);
+    return value instanceof Boolean
+        ? 1
+        : value.toString().length() + (value instanceof Long ? 1 : 0);
   }
 
   @Test

@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +10,7 @@ import dev.perch.internal.reconciler.Check;
 import dev.perch.internal.reconciler.Report;
 import dev.perch.internal.reconciler.Scope;
 import dev.perch.internal.reconciler.Sweep;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -137,7 +137,13 @@ class CoverageTest extends Incidents {
   private Platform platform() {
     Platform usual = rig.platformOf(Deployed.RECONCILER);
     return new Platform(
-        Settings.ofEnvironment(variables), usual.aws(), usual.services(), usual.machine(), usual.clock(), usual.sleep(), usual.log());
+        Settings.ofEnvironment(variables),
+        usual.aws(),
+        usual.services(),
+        usual.machine(),
+        usual.clock(),
+        usual.sleep(),
+        usual.log());
   }
 
   /** No list says which workspace it is of. */

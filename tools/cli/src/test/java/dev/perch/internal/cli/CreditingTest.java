@@ -1,10 +1,10 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.rig.Payloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.perch.api.Event;
+import dev.perch.internal.rig.Payloads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

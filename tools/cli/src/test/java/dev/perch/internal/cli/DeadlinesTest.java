@@ -1,7 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.Payloads;
-import dev.perch.internal.rig.TestHandlers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,9 +7,12 @@ import dev.perch.api.Event;
 import dev.perch.api.testing.HandlerKit;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.rig.TestHandlers;
+import dev.perch.internal.rig.Witness;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.StripeSimulator;
-import dev.perch.internal.rig.Witness;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -136,8 +136,7 @@ class DeadlinesTest {
       int at = failing;
       calls.set(0);
       rig.failCalls(
-          Deployed.WORKER,
-          call -> !call.mentions("by-lane") && calls.incrementAndGet() == at);
+          Deployed.WORKER, call -> !call.mentions("by-lane") && calls.incrementAndGet() == at);
       start("m" + at);
       rig.settle();
 

@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import dev.perch.internal.core.Json;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.local.Loopback;
 import dev.perch.internal.ports.Secret;
+import dev.perch.internal.template.Deployed;
 import dev.perch.internal.worker.forward.Forwarders;
 import java.io.IOException;
 import java.time.Duration;
@@ -69,9 +69,9 @@ class DestinationsTest {
 
   private Secret storeSecret(String value) {
     Secret secret = rig.platform.services().secret(secretName);
- secret.write(value);
- return secret;
-}
+    secret.write(value);
+    return secret;
+  }
 
   @Test
   void each_destination_gets_the_types_that_it_wants_in_order() throws IOException {

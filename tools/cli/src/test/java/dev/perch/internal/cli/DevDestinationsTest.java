@@ -1,10 +1,10 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.aws.services.AwsServices;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.perch.internal.aws.destination.Destination;
+import dev.perch.internal.aws.services.AwsServices;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.template.Home;
 import dev.perch.internal.template.TemplateFile;
@@ -38,7 +38,8 @@ class DevDestinationsTest {
               Map.of(),
               null,
               Clock.systemUTC(),
-              t -> {}, AwsServices::new));
+              t -> {},
+              AwsServices::new));
   private TemplateFile template;
 
   @BeforeEach

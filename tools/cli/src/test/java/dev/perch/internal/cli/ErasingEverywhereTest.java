@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.rig.Payloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.bird.Bird;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.simulator.StripeSimulator;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

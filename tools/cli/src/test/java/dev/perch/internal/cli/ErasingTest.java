@@ -1,9 +1,9 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.rig.Payloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.simulator.BirdSimulator;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,7 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.ports.ServiceException;
-import dev.perch.internal.rig.Tap;
-import dev.perch.internal.template.Deployed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,9 +10,12 @@ import dev.perch.internal.operations.Health;
 import dev.perch.internal.operations.Reconciliation;
 import dev.perch.internal.ports.Expression;
 import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.reconciler.Scope;
+import dev.perch.internal.rig.Tap;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.StripeSimulator;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -115,8 +115,7 @@ class FailingAloneTest {
     BirdSimulator bird = rig.connectBird();
     String missed = missedSms(bird);
     rig.intercept(Deployed.RECONCILER, denyingStripesKey());
-    Deployment denied =
-        rig.deploymentThrough(denyingStripesKey());
+    Deployment denied = rig.deploymentThrough(denyingStripesKey());
 
     assertThat(rig.functions.check()).isFalse();
     rig.settle();

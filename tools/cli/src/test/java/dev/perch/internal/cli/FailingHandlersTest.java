@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
 
 import static dev.perch.internal.rig.TestHandlers.failIf;
 import static dev.perch.internal.rig.TestHandlers.handler;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.local.Refill;
 import dev.perch.internal.rig.Witness;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

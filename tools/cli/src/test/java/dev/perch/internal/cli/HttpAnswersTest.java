@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,9 +8,10 @@ import dev.perch.api.DoNotRetryException;
 import dev.perch.api.Event;
 import dev.perch.api.Handler;
 import dev.perch.api.RetryLaterException;
-import dev.perch.internal.core.inbox.Status;
-import dev.perch.internal.worker.forward.Forwarders;
 import dev.perch.internal.cli.RawServer.Then;
+import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.template.Deployed;
+import dev.perch.internal.worker.forward.Forwarders;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.rig.Tap;
-import dev.perch.internal.rig.Payloads;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +13,8 @@ import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.LedgerMessage;
 import dev.perch.internal.operations.Importer;
 import dev.perch.internal.ports.ServiceException;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.rig.Tap;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.StripeSimulator;
 import java.io.IOException;
@@ -188,11 +188,11 @@ class ImportingTest {
             Payloads.about("m", "sms.accepted"),
             Payloads.about("m", "sms.delivered"),
             Payloads.about("p", "preference.revoked"));
-    Tap failing = Tap.failing(ServiceException.Kind.REFUSED, call -> call.mentions("head#") && call.operation().equals("PutItem"));
-Importer cutOff =
-        new Importer(
-            rig.deploymentThrough(failing), false,
-            false);
+    Tap failing =
+        Tap.failing(
+            ServiceException.Kind.REFUSED,
+            call -> call.mentions("head#") && call.operation().equals("PutItem"));
+    Importer cutOff = new Importer(rig.deploymentThrough(failing), false, false);
     try (var lines = Files.newInputStream(Path.of(file))) {
       assertThatThrownBy(() -> cutOff.run(lines, Bird.USUAL, bad -> {}, text -> {}))
           .isInstanceOf(ServiceException.class);

@@ -1,8 +1,8 @@
 package dev.perch.internal.cli;
 
 import dev.perch.internal.operations.DriftView;
-import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.rig.Witness;
+import dev.perch.internal.simulator.BirdSimulator;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

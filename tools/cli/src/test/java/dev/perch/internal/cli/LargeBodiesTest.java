@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.rig.Payloads;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import com.standardwebhooks.Webhook;
 import com.sun.net.httpserver.HttpServer;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.local.Loopback;
+import dev.perch.internal.rig.Payloads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,14 +1,14 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.ports.Item;
-import dev.perch.internal.ports.Page;
-import dev.perch.internal.template.Deployed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.ports.Page;
 import dev.perch.internal.reconciler.Check;
 import dev.perch.internal.reconciler.Report;
 import dev.perch.internal.reconciler.Report.Count;
 import dev.perch.internal.reconciler.Scope;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +17,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /**
- * A log of failed deliveries that is too long to hold. Generated pages come before the table's own. {@code -Dperch.failures=2000000} runs it at full size.
+ * A log of failed deliveries that is too long to hold. Generated pages come before the table's own.
+ * {@code -Dperch.failures=2000000} runs it at full size.
  */
 class LargeOutageTest extends Incidents {
   private static final int FAILURES = Integer.getInteger("perch.failures", 55_000);
@@ -29,9 +30,19 @@ class LargeOutageTest extends Incidents {
     rig.intercept(
         Deployed.RECONCILER,
         call -> {
-          int from = call.argument(Item.class).map(after -> after.textOrNull("sk")).map(id -> id.startsWith("gen_") ? Integer.parseInt(id.substring(4)) + 1 : FAILURES).orElse(0);
-          return call.operation().equals("Query") && call.mentions("perch#failed") && from < FAILURES ? page(from) : call.send();
-});
+          int from =
+              call.argument(Item.class)
+                  .map(after -> after.textOrNull("sk"))
+                  .map(
+                      id ->
+                          id.startsWith("gen_") ? Integer.parseInt(id.substring(4)) + 1 : FAILURES)
+                  .orElse(0);
+          return call.operation().equals("Query")
+                  && call.mentions("perch#failed")
+                  && from < FAILURES
+              ? page(from)
+              : call.send();
+        });
   }
 
   @Test
@@ -74,12 +85,16 @@ class LargeOutageTest extends Incidents {
   }
 
   /** The ids sort before Bird's own, so the table carries on from the last page. */
-private Page<Item> page(int from) {
+  private Page<Item> page(int from) {
     int to = Math.min(from + PAGE, FAILURES);
-    return new Page<>(IntStream.range(from, to).mapToObj(n -> key(n).texts("failures", List.of(outage.plusMillis(n).toString()))).toList(), key(to - 1));
+    return new Page<>(
+        IntStream.range(from, to)
+            .mapToObj(n -> key(n).texts("failures", List.of(outage.plusMillis(n).toString())))
+            .toList(),
+        key(to - 1));
   }
 
-private static Item key(int n) {
- return new Item().text("pk", "perch#failed").text("sk", "gen_" + n);
-}
+  private static Item key(int n) {
+    return new Item().text("pk", "perch#failed").text("sk", "gen_" + n);
+  }
 }

@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.rig.Payloads;
 
 import static com.stripe.net.Webhook.Util.computeHmacSha256;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +8,7 @@ import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.ports.Expression;
 import dev.perch.internal.ports.Item;
+import dev.perch.internal.rig.Payloads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.api.client.Clients;
-import dev.perch.internal.ports.ServiceException;
-import dev.perch.internal.rig.Tap;
-import dev.perch.internal.rig.Payloads;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.api.Message;
+import dev.perch.api.client.Clients;
 import dev.perch.api.client.PerchClient;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.inbox.Status;
@@ -18,6 +15,9 @@ import dev.perch.internal.core.signature.SigningSecret;
 import dev.perch.internal.operations.Connection;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.people.Person;
+import dev.perch.internal.ports.ServiceException;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.rig.Tap;
 import dev.perch.internal.simulator.BirdSimulator;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -94,7 +94,11 @@ class OperatingTest {
     BirdSimulator bird = rig.connectBird();
     Connection connection =
         new Connection(
-            rig.deploymentThrough(Tap.failing(ServiceException.Kind.REFUSED, call -> call.operation().equals("PutSecretValue"))), line -> {});
+            rig.deploymentThrough(
+                Tap.failing(
+                    ServiceException.Kind.REFUSED,
+                    call -> call.operation().equals("PutSecretValue"))),
+            line -> {});
 
     assertThatThrownBy(connection::rotateSecret).hasMessageContaining("none was asked for");
     assertThatThrownBy(() -> connection.connect(rig.deployment.birdAccount().orElseThrow()))
@@ -195,16 +199,10 @@ class OperatingTest {
                 rig.perch("message", "--to", "").code(),
                 rig.perch("message").code()))
         .containsExactly(1, 1, 2);
-    assertThat(
-            noted
-                .lookup()
-                .byPerson(Person.at(TO), null, 5)
-                .messages())
-        .hasSize(1);
+    assertThat(noted.lookup().byPerson(Person.at(TO), null, 5).messages()).hasSize(1);
     assertThat(operations).doesNotContain("Scan");
     operations.clear();
-    PerchClient client =
-        Clients.on(noted.platform());
+    PerchClient client = Clients.on(noted.platform());
     assertThat(client.message("sms_a").orElseThrow().cost().orElseThrow().amount())
         .isEqualTo("0.00650");
     assertThat(client.message("nope")).isEmpty();

@@ -1,10 +1,9 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.aws.Aws;
-import dev.perch.internal.local.Endpoints;
-import java.util.function.Function;
-import dev.perch.internal.ports.Services;
 
+import dev.perch.internal.aws.Aws;
 import dev.perch.internal.local.DataDirectory;
+import dev.perch.internal.local.Endpoints;
+import dev.perch.internal.ports.Services;
 import dev.perch.internal.simulator.SimulatedClock;
 import java.io.File;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Runs {@code perch} in this JVM, on a stack that it presents as a running {@code perch dev}. */
@@ -30,10 +30,12 @@ public final class Operator implements AutoCloseable {
   private final Function<Aws, Services> services;
   private final FileChannel lock;
 
-  public Operator(String stackName, Endpoints endpoints, Function<Aws, Services> services, SimulatedClock clock) throws IOException {
+  public Operator(
+      String stackName, Endpoints endpoints, Function<Aws, Services> services, SimulatedClock clock)
+      throws IOException {
     this.clock = clock;
     this.stackName = stackName;
-this.services = services;
+    this.services = services;
     DataDirectory data = new DataDirectory(directory);
     lock = data.lock();
     data.announce(endpoints);
@@ -48,7 +50,9 @@ this.services = services;
             new PrintWriter(err, true),
             environment,
             null,
-            clock, sleep, services);
+            clock,
+            sleep,
+            services);
     String[] all =
         Stream.concat(Stream.of(args), Stream.of("--local=" + directory, "--stack", stackName))
             .toArray(String[]::new);

@@ -1,6 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.TestHandlers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -16,9 +14,11 @@ import dev.perch.internal.operations.DriftView;
 import dev.perch.internal.ports.Expression;
 import dev.perch.internal.ports.Item;
 import dev.perch.internal.reader.Views;
+import dev.perch.internal.rig.TestHandlers;
+import dev.perch.internal.rig.Witness;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.OptOuts;
-import dev.perch.internal.rig.Witness;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -71,9 +71,7 @@ class OptOutsTest extends Incidents {
     rig.settle();
     assertThat(rig.succeeds("consent", TO, "--json").json().path("checked_at").isNull()).isTrue();
     walk();
-    Consent answer =
-        rig.client()
-            .consent("+1 555 010 0077", "sms", "transactional", SHOP);
+    Consent answer = rig.client().consent("+1 555 010 0077", "sms", "transactional", SHOP);
 
     assertThat(answer.records()).extracting(Consent.Item::id).containsExactly(stop);
     assertThat(answer.checkedAt()).contains(rig.clock.instant());
@@ -315,8 +313,8 @@ class OptOutsTest extends Incidents {
         Deployed.RECONCILER,
         call -> {
           if (call.operation().equals("PutItem")) {
-written.add(call.attribute("pk"));
-}
+            written.add(call.attribute("pk"));
+          }
           return call.send();
         });
     rig.functions.check();
@@ -352,9 +350,7 @@ written.add(call.attribute("pk"));
     assertThat(rig.succeeds("consent", TO, "--channel", "sms").out()).doesNotContain("not yet");
     assertThat(rig.succeeds("consent", TO).out()).contains("not yet");
 
-    try (Rig changed =
-        rig.redeployed(
-            Config.NONE, "ConsentLists=email,sms,whatsapp,preferences")) {
+    try (Rig changed = rig.redeployed(Config.NONE, "ConsentLists=email,sms,whatsapp,preferences")) {
       changed.clock.advanceTo(rig.clock.instant());
       changed.functions.check();
       changed.functions.sweep();

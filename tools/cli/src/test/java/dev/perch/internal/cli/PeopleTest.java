@@ -1,6 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.Payloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +7,9 @@ import dev.perch.api.DoNotRetryException;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Keys;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.simulator.BirdSimulator;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -171,7 +171,7 @@ class PeopleTest {
       assertThat(ran.code()).isEqualTo(1);
       assertThat(ran.err()).contains("Which country", "--country");
     }
-    try (Rig british = rig.redeployed( Config.NONE, "DefaultCountry=GB")) {
+    try (Rig british = rig.redeployed(Config.NONE, "DefaultCountry=GB")) {
       assertThat(british.succeeds("erase", "--to", "07700 900123", "--yes").out())
           .contains("1 event");
     }

@@ -1,9 +1,9 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.config.Config;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;

@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.rig.Payloads;
 
 import static com.stripe.net.Webhook.Util.computeHmacSha256;
 import static dev.perch.internal.rig.TestHandlers.handler;
@@ -13,6 +12,7 @@ import dev.perch.api.testing.HandlerKit;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.console.ConsoleServer;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.rig.Witness;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -69,9 +69,7 @@ class ProvidersTest {
 
   private void pay(String id, String... steps) {
     for (String step : steps) {
-      assertThat(
-              rig.post("psp", id + "/" + step, payment(id, step)))
-          .isEqualTo(204);
+      assertThat(rig.post("psp", id + "/" + step, payment(id, step))).isEqualTo(204);
     }
   }
 
@@ -194,8 +192,7 @@ class ProvidersTest {
     rig.deliver("sms_1", "sms.accepted");
     pay("pay_1", "created", "succeeded");
     rig.drain();
-    PerchClient client =
-        rig.client();
+    PerchClient client = rig.client();
 
     assertThat(rig.succeeds("message", "--reference", "inv-2041").out())
         .containsPattern("pay_1 +psp .* succeeded")
@@ -259,9 +256,7 @@ class ProvidersTest {
     fromGitHub("two words", "{}", "X-GitHub-Delivery", "d1", "X-GitHub-Event", "push");
     rig.close();
 
-    rig =
-        rig.redeployed(
-            Config.parse("providers: {psp: {verify: stripe, type: /kind}}"));
+    rig = rig.redeployed(Config.parse("providers: {psp: {verify: stripe, type: /kind}}"));
     rig.settle();
 
     assertThat(rig.witness.types("held")).containsExactly("payment.succeeded");
@@ -274,13 +269,11 @@ class ProvidersTest {
   @Test
   void an_event_that_a_wrong_pointer_left_unreadable_is_redriven_once_that_is_mended()
       throws Exception {
-    rig.post("psp",
-        "e",
-        payment("p", "created").replace("payment_id", "id"));
+    rig.post("psp", "e", payment("p", "created").replace("payment_id", "id"));
     assertThat(rig.event("psp::e").lastError()).contains("no id of a payment at /data/payment_id");
     rig.close();
 
-    rig = rig.redeployed( Config.parse(YAML.replace("payment_id", "id")));
+    rig = rig.redeployed(Config.parse(YAML.replace("payment_id", "id")));
     rig.succeeds("redrive", "e", "--provider", "psp");
     rig.drain();
 

@@ -1,7 +1,7 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.aws.services.AwsServices;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.perch.internal.aws.services.AwsServices;
 import dev.perch.internal.core.Json;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -21,7 +21,8 @@ public record Ran(int code, String out, String err) {
             environment,
             null,
             Clock.systemUTC(),
-            time -> {}, AwsServices::new);
+            time -> {},
+            AwsServices::new);
     return new Ran(Perch.run(shell, args), out.toString(), err.toString());
   }
 

@@ -1,17 +1,15 @@
 package dev.perch.internal.cli;
-import com.example.handlers.OptOutLog;
-import dev.perch.internal.core.Json;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.Payloads;
 
 import static dev.perch.internal.rig.TestHandlers.failIf;
 import static dev.perch.internal.rig.TestHandlers.handler;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.example.handlers.OptOutLog;
 import dev.perch.api.Event;
 import dev.perch.api.Handler;
 import dev.perch.internal.config.Config;
+import dev.perch.internal.core.Json;
 import dev.perch.internal.core.bird.Bird;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Payload;
@@ -23,9 +21,11 @@ import dev.perch.internal.core.inbox.PerHandler;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.operations.EventView;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.rig.Witness;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
-import dev.perch.internal.rig.Witness;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -324,6 +324,4 @@ class RedrivingTest {
     assertThat(rig.witness.types("m")).isEqualTo(lifecycle);
     assertThat(rig.clock.instant()).isEqualTo(start.plusSeconds(4));
   }
-
-
 }

@@ -1,9 +1,9 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.api.client.PerchClient;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -49,8 +49,7 @@ class ReplacementStackTest {
 
   @Test
   void warm_workers_and_clients_lose_no_opt_out_before_during_or_after_the_change() {
-    PerchClient client =
-        rig.client();
+    PerchClient client = rig.client();
     revoke(rig, "+15550100002");
     rig.drain();
     assertThat(client.consent("+15550100002").decision()).isEqualTo("denied");
@@ -93,7 +92,8 @@ class ReplacementStackTest {
     rig.intercept(
         Deployed.WORKER,
         call -> {
-          if (call.operation().equals("PutItem") && call.attribute("sk").startsWith("record#")
+          if (call.operation().equals("PutItem")
+              && call.attribute("sk").startsWith("record#")
               && !done.getAndSet(true)) {
             copyKey();
             assertThat(restore().code()).isZero();

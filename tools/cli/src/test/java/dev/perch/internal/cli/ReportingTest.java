@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.rig.Payloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import dev.perch.internal.operations.Costs;
 import dev.perch.internal.operations.EventFilter;
 import dev.perch.internal.operations.Events;
 import dev.perch.internal.operations.Span;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.template.Home;
 import java.io.IOException;
@@ -79,10 +79,7 @@ class ReportingTest {
     rig.deliver(Duration.ofMillis(6500), "m", "sms.accepted", "");
     rig.deliver(NOW, "mail", "email.bounced", "'bounce_description':'No mailbox ben@example.com'");
     rig.drain();
-    Message ours =
-        rig.client()
-            .message("m")
-            .orElseThrow();
+    Message ours = rig.client().message("m").orElseThrow();
 
     assertThat(rig.succeeds("message", "m", "--json").out())
         .contains(

@@ -1,35 +1,33 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.aws.Aws;
-import java.util.function.BooleanSupplier;
-import dev.perch.api.client.Clients;
-import dev.perch.internal.local.Endpoints;
-import dev.perch.internal.rig.EngineRig;
-import dev.perch.internal.local.Front;
-import java.util.function.Function;
-import dev.perch.internal.memory.MemoryServices;
-import dev.perch.api.client.PerchClient;
-import dev.perch.internal.ports.Services;
-import dev.perch.internal.rig.Site;
-import dev.perch.internal.rig.Tap;
-import dev.perch.worker.WorkerFunction;
-import dev.perch.internal.rig.Witness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.perch.api.client.Clients;
+import dev.perch.api.client.PerchClient;
 import dev.perch.internal.audit.LedgerAudit;
+import dev.perch.internal.aws.Aws;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.bird.BirdAccount;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.inbox.Probe;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.provider.StandIn;
+import dev.perch.internal.local.Endpoints;
+import dev.perch.internal.local.Front;
+import dev.perch.internal.memory.MemoryServices;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.operations.EventView;
 import dev.perch.internal.operations.Events;
 import dev.perch.internal.ports.Machine;
+import dev.perch.internal.ports.Services;
+import dev.perch.internal.rig.EngineRig;
+import dev.perch.internal.rig.Site;
+import dev.perch.internal.rig.Tap;
+import dev.perch.internal.rig.Witness;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.StripeSimulator;
+import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -43,7 +41,9 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * A rig with all that is around the engine: the commands, the providers' simulators, and a port in
@@ -54,7 +54,13 @@ public class Rig extends EngineRig {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   /** A stack that has been deployed, and how the commands reach it. */
-  public record Place(Site site, Front front, Endpoints endpoints, Function<Aws, Services> services, BooleanSupplier workerEnabled, Runnable remove) {}
+  public record Place(
+      Site site,
+      Front front,
+      Endpoints endpoints,
+      Function<Aws, Services> services,
+      BooleanSupplier workerEnabled,
+      Runnable remove) {}
 
   public final Deployment deployment = Deployment.of(platform);
   public final Operator operator;
@@ -108,14 +114,16 @@ public class Rig extends EngineRig {
   /** Runs a command's code as the operator, and returns the operations of its calls. */
   public List<String> callsOf(Consumer<Deployment> command) {
     Queue<String> calls = new ConcurrentLinkedQueue<>();
-    command.accept(deploymentThrough(call -> {
-          calls.add(call.operation());
-          return call.send();
-        }));
+    command.accept(
+        deploymentThrough(
+            call -> {
+              calls.add(call.operation());
+              return call.send();
+            }));
     return List.copyOf(calls);
   }
 
-/** Starts the simulator with this stack as its endpoint, and marks the installation. */
+  /** Starts the simulator with this stack as its endpoint, and marks the installation. */
   public BirdSimulator connectBird() {
     bird = BirdSimulator.start(clock, 1);
     endpoint = bird.register(routeOf("bird"), SECRET);
@@ -152,14 +160,13 @@ public class Rig extends EngineRig {
     return front.url().resolve("/webhooks/" + provider);
   }
 
-
   /** Posts over HTTP. */
   public static int post(URI url, String id, String body, Instant now) {
     try {
       HttpRequest request =
           HttpRequest.newBuilder(url)
               .headers(signed(id, body, now))
-.POST(HttpRequest.BodyPublishers.ofString(body))
+              .POST(HttpRequest.BodyPublishers.ofString(body))
               .build();
       return HTTP.send(request, HttpResponse.BodyHandlers.discarding()).statusCode();
     } catch (Exception e) {
@@ -167,23 +174,9 @@ public class Rig extends EngineRig {
     }
   }
 
-
-
-
-
-
-
-
-
-
   public EventView event(String id) {
     return new Events(deployment).show(id);
   }
-
-
-
-
-
 
   /** The ledger equals the simulator's truth, and each fact was handled exactly once. */
   public void assertMatchesBird(List<String> messageIds) {
@@ -247,5 +240,5 @@ public class Rig extends EngineRig {
       stripe.close();
     }
     super.close();
-}
+  }
 }

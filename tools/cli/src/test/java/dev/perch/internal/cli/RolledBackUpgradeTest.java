@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Template;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.ports.Expression;
 import dev.perch.internal.ports.Item;
 import dev.perch.internal.ports.Secret;
+import dev.perch.internal.template.Template;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -33,7 +33,7 @@ class RolledBackUpgradeTest {
     rig.drain();
 
     rig.platform.services().secret(leftBehind).write(firstKey);
-rig.deployment
+    rig.deployment
         .ledgerTable()
         .update(
             LedgerKeys.own("person-key", "note"),

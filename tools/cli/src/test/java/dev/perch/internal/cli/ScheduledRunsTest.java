@@ -1,11 +1,11 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.INTEGER;
 
 import dev.perch.internal.aws.WakeQueue;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.template.Deployed;
 import dev.perch.internal.template.Home;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.rig.Payloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.operations.DriftView;
 import dev.perch.internal.ports.Expression;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.PaymentStory;
 import dev.perch.internal.simulator.StripeSimulator;

@@ -36,7 +36,7 @@ public final class Shop implements AutoCloseable {
     this(new Rig(config(stripe, more), parameters));
   }
 
-public Shop(Rig rig) {
+  public Shop(Rig rig) {
     this.rig = rig;
     for (String provider : List.of("stripe", "psp")) {
       rig.deployment.signingSecret(rig.deployment.providers().named(provider)).write(Rig.SECRET);

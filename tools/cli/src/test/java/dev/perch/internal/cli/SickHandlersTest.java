@@ -1,7 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.Payloads;
-import dev.perch.internal.rig.TestHandlers;
 
 import static dev.perch.internal.rig.TestHandlers.failIf;
 import static dev.perch.internal.rig.TestHandlers.handler;
@@ -16,7 +13,10 @@ import dev.perch.internal.core.Json;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.operations.EventView;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.rig.TestHandlers;
 import dev.perch.internal.rig.Witness;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

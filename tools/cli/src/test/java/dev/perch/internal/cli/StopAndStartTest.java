@@ -1,6 +1,4 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.Payloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -10,8 +8,10 @@ import dev.perch.api.client.PerchClient;
 import dev.perch.internal.console.ConsoleServer;
 import dev.perch.internal.console.view.Links;
 import dev.perch.internal.reader.ReadApi;
-import dev.perch.internal.simulator.OptOuts;
+import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.rig.Witness;
+import dev.perch.internal.simulator.OptOuts;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -96,8 +96,7 @@ class StopAndStartTest extends Incidents {
     optOuts.prefer("sms", TO, null, "granted", false);
     after(Duration.ofMinutes(1));
     assertThat(decision()).isEqualTo("granted");
-    PerchClient client =
-        rig.client();
+    PerchClient client = rig.client();
     rig.front.servePages(new ConsoleServer(rig.deployment, "--local=/data"));
 
     String stop = stop();
@@ -130,7 +129,9 @@ class StopAndStartTest extends Incidents {
 
   @Test
   void a_stop_that_the_ledger_refuses_is_acknowledged_and_counts_from_the_next_sweep() {
-    rig.failCalls(Deployed.RECEIVER, call -> call.operation().equals("PutItem") && call.mentions("LedgerTable"));
+    rig.failCalls(
+        Deployed.RECEIVER,
+        call -> call.operation().equals("PutItem") && call.mentions("LedgerTable"));
     rig.deliver(Duration.ZERO, "s", "sms_suppression.created", "'destination':'" + TO + "'");
     assertThat(decision()).isEqualTo("no_record");
     rig.clock.advance(Duration.ofMinutes(1));

@@ -10,9 +10,9 @@ import com.sun.net.httpserver.HttpServer;
 import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.local.Loopback;
+import dev.perch.internal.rig.Witness;
 import dev.perch.internal.simulator.Fact;
 import dev.perch.internal.simulator.StripeSimulator;
-import dev.perch.internal.rig.Witness;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -163,9 +163,7 @@ class StripeReceivingTest {
         .contains("live event");
     rig.close();
 
-    rig =
-        rig.redeployed(
-            Config.parse("providers: {stripe: {preset: stripe, mode: live}}"));
+    rig = rig.redeployed(Config.parse("providers: {stripe: {preset: stripe, mode: live}}"));
     rig.succeeds("redrive", stripe.facts(id).get(0).webhookId());
     rig.drain();
     assertThat(rig.witness.types(id)).containsExactly("payment_intent.created");

@@ -1,14 +1,14 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.ports.Expression;
-import dev.perch.internal.ports.Item;
-import dev.perch.internal.template.Deployed;
-import dev.perch.internal.rig.Payloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.operations.DriftView;
+import dev.perch.internal.ports.Expression;
+import dev.perch.internal.ports.Item;
+import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -96,7 +96,10 @@ class StuckEventsTest extends Incidents {
   }
 
   /** Leaves a head as a later release might, before a rollback. */
-private void spoilLedgerOf(String messageId) {
- rig.store("LedgerTable").put(new Item().text("pk", "m#" + messageId).text("sk", "head#").number("format", 999), new Expression());
-}
+  private void spoilLedgerOf(String messageId) {
+    rig.store("LedgerTable")
+        .put(
+            new Item().text("pk", "m#" + messageId).text("sk", "head#").number("format", 999),
+            new Expression());
+  }
 }

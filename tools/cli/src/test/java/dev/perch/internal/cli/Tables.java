@@ -1,10 +1,14 @@
 package dev.perch.internal.cli;
-import dev.perch.internal.ports.Item;
-import dev.perch.internal.memory.MemoryTable;
-import java.util.function.Predicate;
-import java.util.UUID;
 
-/** What point-in-time recovery and an accident do to a stack's tables, which are named by their outputs. */
+import dev.perch.internal.memory.MemoryTable;
+import dev.perch.internal.ports.Item;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/**
+ * What point-in-time recovery and an accident do to a stack's tables, which are named by their
+ * outputs.
+ */
 record Tables(Rig rig) {
   /** Returns the name of a new table with the same items. */
   String copy(String table) {

@@ -1,15 +1,15 @@
 package dev.perch.internal.console;
-import java.io.IOException;
-import dev.perch.internal.ports.ServiceException;
-import dev.perch.internal.rig.Tap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.bird.BirdAccount;
 import dev.perch.internal.operations.Events;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.reader.Views;
+import dev.perch.internal.rig.Tap;
 import dev.perch.internal.simulator.BirdSimulator;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.http.HttpResponse;
@@ -42,7 +42,7 @@ class ConsoleServerTest {
 
   @AfterAll
   static void stop() throws IOException {
- scene.close();
+    scene.close();
   }
 
   @ParameterizedTest
@@ -206,9 +206,8 @@ class ConsoleServerTest {
   }
 
   private static void deny(String service) {
-    Tap denying = Tap.failing(ServiceException.Kind.REFUSED, call -> call.service().equals(service));
-scene.front.servePages(
-        new ConsoleServer(
-            scene.deploymentThrough(denying), ""));
+    Tap denying =
+        Tap.failing(ServiceException.Kind.REFUSED, call -> call.service().equals(service));
+    scene.front.servePages(new ConsoleServer(scene.deploymentThrough(denying), ""));
   }
 }

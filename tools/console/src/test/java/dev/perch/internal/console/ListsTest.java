@@ -1,5 +1,4 @@
 package dev.perch.internal.console;
-import dev.perch.internal.rig.Tap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +8,7 @@ import dev.perch.internal.core.bird.Bird;
 import dev.perch.internal.core.event.Delivery;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.rig.Tap;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -92,12 +92,7 @@ class ListsTest {
           return call.send();
         };
 
-    assertThat(
-            scene
-                .deploymentThrough(counting)
-                .lookup()
-                .recent("bird", null, 10)
-                .messages())
+    assertThat(scene.deploymentThrough(counting).lookup().recent("bird", null, 10).messages())
         .hasSize(1);
     assertThat(calls).hasValue(1 + 16 + 2);
   }

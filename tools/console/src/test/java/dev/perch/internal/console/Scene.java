@@ -1,21 +1,21 @@
 package dev.perch.internal.console;
-import dev.perch.internal.local.ControlPlane;
-import dev.perch.internal.local.Endpoints;
-import dev.perch.internal.rig.EngineRig;
-import dev.perch.internal.local.Front;
-import dev.perch.internal.local.Loopback;
-import dev.perch.internal.memory.MemoryServices;
-import dev.perch.internal.rig.MemoryStack;
-import dev.perch.internal.rig.Site;
-import dev.perch.internal.rig.Tap;
-import dev.perch.worker.WorkerFunction;
-import dev.perch.internal.config.Config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.perch.internal.config.Config;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.local.ControlPlane;
+import dev.perch.internal.local.Endpoints;
+import dev.perch.internal.local.Front;
+import dev.perch.internal.local.Loopback;
+import dev.perch.internal.memory.MemoryServices;
 import dev.perch.internal.operations.Deployment;
+import dev.perch.internal.rig.EngineRig;
+import dev.perch.internal.rig.MemoryStack;
+import dev.perch.internal.rig.Site;
+import dev.perch.internal.rig.Tap;
 import dev.perch.internal.simulator.SimulatedClock;
+import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -27,7 +27,7 @@ import java.util.Map;
 
 /** A stack in memory behind the console, in which an event is dead at its first failure. */
 final class Scene extends EngineRig {
-static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
+  static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
   static final Instant START = Instant.parse("2026-11-03T09:00:00Z");
 
   private static final ControlPlane CONTROL = new ControlPlane();
@@ -53,14 +53,18 @@ static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
   private static Site siteBehind(Front front) {
     SimulatedClock clock = new SimulatedClock(START);
     MemoryServices services = Site.calmServices(clock);
-    return new Site(new MemoryStack("console", Map.of("RetryFor", "0"), Config.NONE, front.url(), services), clock, services, new Endpoints(AWS, AWS, AWS, AWS).aws());
+    return new Site(
+        new MemoryStack("console", Map.of("RetryFor", "0"), Config.NONE, front.url(), services),
+        clock,
+        services,
+        new Endpoints(AWS, AWS, AWS, AWS).aws());
   }
 
   Deployment deploymentThrough(Tap tap) {
     return Deployment.of(platform.with(tap.on(platform.services())));
   }
 
-/** Delivers a priced SMS event a second from now, and lets the worker see it. */
+  /** Delivers a priced SMS event a second from now, and lets the worker see it. */
   void sms(String webhookId, String messageId, String type, int second, String reference)
       throws Exception {
     Map<String, Object> data =
@@ -104,7 +108,7 @@ static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
   void deliverBody(String webhookId, String body) throws Exception {
     clock.advance(Duration.ofSeconds(1));
     assertThat(post(webhookId, body)).isEqualTo(204);
-functions.drain(1);
+    functions.drain(1);
   }
 
   HttpResponse<String> call(String method, String path, String... headers) throws Exception {
@@ -120,12 +124,10 @@ functions.drain(1);
     return call("GET", path);
   }
 
-
-
   @Override
   public void close() throws IOException {
- front.close();
- CONTROL.remove(stack);
- super.close();
+    front.close();
+    CONTROL.remove(stack);
+    super.close();
   }
 }

@@ -1,15 +1,15 @@
 package dev.perch.internal.local;
-import dev.perch.internal.template.Deployed;
-import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,12 +42,12 @@ public final class ControlPlane implements HttpHandler {
 
   public void remove(Deployed stack) {
     stacks.remove(stack.name(), stack);
- paused.remove(stack);
+    paused.remove(stack);
   }
 
   public boolean isWorkerEnabled(Deployed stack) {
- return !paused.contains(stack);
- }
+    return !paused.contains(stack);
+  }
 
   @Override
   public void handle(HttpExchange exchange) throws IOException {
@@ -86,13 +86,14 @@ public final class ControlPlane implements HttpHandler {
     }
     Json.parse(body(exchange))
         .flatMap(request -> Json.text(request, "Enabled"))
-        .ifPresent(on -> {
-if (on.equals("true")) {
-paused.remove(stack);
-} else {
-paused.add(stack);
-}
-});
+        .ifPresent(
+            on -> {
+              if (on.equals("true")) {
+                paused.remove(stack);
+              } else {
+                paused.add(stack);
+              }
+            });
     Loopback.respond(
         exchange,
         200,

@@ -1,11 +1,12 @@
 package dev.perch.internal.local;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.URI;
 import java.util.function.UnaryOperator;
 
-import com.sun.net.httpserver.HttpServer;
 /** The HTTP port in front of a stack. Each route answers 503 until it is served. */
 public final class Front implements AutoCloseable {
   private final HttpServer server;

@@ -23,8 +23,8 @@ public final class LocalStack implements Deployed, AutoCloseable {
   private final Template template;
   private final Settings settings;
   private final Map<String, String> queueUrls;
-  
-/** A stack with no {@code perch.yaml}. */
+
+  /** A stack with no {@code perch.yaml}. */
   public LocalStack(LocalServers servers, String name, Map<String, String> parameters, int port)
       throws IOException {
     this(servers, name, parameters, Config.NONE, port);
@@ -109,12 +109,6 @@ public final class LocalStack implements Deployed, AutoCloseable {
   public boolean isWorkerEnabled() {
     return servers.control().isWorkerEnabled(this);
   }
-
-
-
-
-
-
 
   @Override
   public void close() {

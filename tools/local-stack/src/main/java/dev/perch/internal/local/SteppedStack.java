@@ -1,6 +1,4 @@
 package dev.perch.internal.local;
-import dev.perch.internal.template.Stepper;
-
 
 import com.amazonaws.services.lambda.runtime.RequestHandler;
 import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
@@ -8,6 +6,7 @@ import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import dev.perch.api.Handler;
 import dev.perch.internal.aws.Platform;
 import dev.perch.internal.reconciler.ScheduledTask;
+import dev.perch.internal.template.Stepper;
 import dev.perch.receiver.ReceiverFunction;
 import dev.perch.reconciler.ReconcilerFunction;
 import dev.perch.worker.WorkerFunction;
@@ -20,7 +19,7 @@ import java.util.function.Function;
  * pass in seconds. The receiver answers at once; the others run when they are told to.
  */
 public final class SteppedStack extends Stepper {
-/**
+  /**
    * Starts the functions.
    *
    * @param platforms gives each function's platform by its logical id. Sleeping moves the clock
@@ -39,8 +38,12 @@ public final class SteppedStack extends Stepper {
       LocalStack stack,
       Function<String, Platform> platforms,
       RequestHandler<SQSEvent, SQSBatchResponse> worker) {
-    super(stack, platforms.apply(LocalStack.RECONCILER).with(stack.endpoints().aws()), worker,
-        byName(new ReconcilerFunction(platforms.apply(LocalStack.RECONCILER))), stack::isWorkerEnabled);
+    super(
+        stack,
+        platforms.apply(LocalStack.RECONCILER).with(stack.endpoints().aws()),
+        worker,
+        byName(new ReconcilerFunction(platforms.apply(LocalStack.RECONCILER))),
+        stack::isWorkerEnabled);
     stack.serveReceiver(new ReceiverFunction(platforms.apply(LocalStack.RECEIVER)));
   }
 

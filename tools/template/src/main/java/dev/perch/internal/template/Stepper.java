@@ -1,6 +1,4 @@
 package dev.perch.internal.template;
-import java.util.function.BooleanSupplier;
-import dev.perch.internal.ports.Machine;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,7 @@ import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.inbox.Inbox;
 import dev.perch.internal.core.Times;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.ports.Machine;
 import dev.perch.internal.ports.ServiceException;
 import java.time.Clock;
 import java.time.Duration;
@@ -18,15 +17,16 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Runs a stack's worker and reconciler when it is told to, on a clock that the caller moves, so that
- * days pass in seconds.
+ * Runs a stack's worker and reconciler when it is told to, on a clock that the caller moves, so
+ * that days pass in seconds.
  */
 public class Stepper {
-private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
+  private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
 
   private final BooleanSupplier workerEnabled;
   private final RequestHandler<SQSEvent, SQSBatchResponse> worker;
@@ -41,15 +41,22 @@ private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
   /**
    * Takes functions that have started.
    *
-   * @param plain the reconciler's platform, with nothing in the way of its calls. Sleeping moves the clock
+   * @param plain the reconciler's platform, with nothing in the way of its calls. Sleeping moves
+   *     the clock
    * @param reconciler takes the name of a task
    */
-  public Stepper(Deployed stack, Platform plain, RequestHandler<SQSEvent, SQSBatchResponse> worker,
-      RequestHandler<String, Map<String, Object>> reconciler, BooleanSupplier workerEnabled) {
+  public Stepper(
+      Deployed stack,
+      Platform plain,
+      RequestHandler<SQSEvent, SQSBatchResponse> worker,
+      RequestHandler<String, Map<String, Object>> reconciler,
+      BooleanSupplier workerEnabled) {
     this.worker = worker;
     this.reconciler = reconciler;
     this.workerEnabled = workerEnabled;
-    source = new EventSource(plain.services().queue(stack.settings().text("QueueUrl")), stack.batchSize());
+    source =
+        new EventSource(
+            plain.services().queue(stack.settings().text("QueueUrl")), stack.batchSize());
     workerContext = stack.contextOf(Deployed.WORKER);
     reconcilerContext = stack.contextOf(Deployed.RECONCILER);
     advance = plain.sleep();
@@ -57,7 +64,7 @@ private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
     inbox = plain.inbox();
   }
 
-/** One invocation of the worker. */
+  /** One invocation of the worker. */
   public SQSBatchResponse work(SQSEvent batch) {
     return worker.handleRequest(batch, workerContext);
   }
@@ -73,15 +80,17 @@ private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
         };
     do {
       batches.set(0);
-      Stream.generate(() -> Machine.REAL.run(poller)).limit(workers).toList().forEach(Machine::join);
-} while (batches.get() > 0 && workers > 1);
+      Stream.generate(() -> Machine.REAL.run(poller))
+          .limit(workers)
+          .toList()
+          .forEach(Machine::join);
+    } while (batches.get() > 0 && workers > 1);
   }
 
   /** Returns how many rows were woken. Messages that the worker failed come back too. */
   public int sweep() {
     source.returnFailed();
-    return (int)
-        requireNonNull(reconciler.handleRequest("sweep", reconcilerContext).get("woken"));
+    return (int) requireNonNull(reconciler.handleRequest("sweep", reconcilerContext).get("woken"));
   }
 
   /** A sweep on its schedule, whose failure is left to the next one. */
@@ -99,12 +108,15 @@ private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
   }
 
   public boolean check(Duration timeout) {
-    return (boolean) requireNonNull(reconciler.handleRequest("check", new LocalContext(timeout)).get("complete"));
+    return (boolean)
+        requireNonNull(
+            reconciler.handleRequest("check", new LocalContext(timeout)).get("complete"));
   }
 
   /**
-   * Lets time pass until no row is open, or for at most a limit. A local queue's delays run on the real clock, so here it is the sweep that ends each wait, up to a minute late.
-*/
+   * Lets time pass until no row is open, or for at most a limit. A local queue's delays run on the
+   * real clock, so here it is the sweep that ends each wait, up to a minute late.
+   */
   public void settle(Duration limit, int workers) {
     settle(limit, SWEEP_INTERVAL, workers);
   }
@@ -125,6 +137,4 @@ private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
       drain(workers);
     }
   }
-
-
 }

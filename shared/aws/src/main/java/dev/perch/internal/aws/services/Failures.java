@@ -33,7 +33,10 @@ public final class Failures {
         .replace("AWS.SimpleQueueService.", "")) {
       case "ResourceNotFoundException", "NonExistentQueue", "QueueDoesNotExist" -> Kind.MISSING;
       case "ValidationException",
-          "InvalidParameterValue", "MissingParameter", "BatchRequestTooLong",
+          "InvalidParameterValue",
+          "InvalidAttributeValue",
+          "MissingParameter",
+          "BatchRequestTooLong",
           "InvalidMessageContents",
           "EmptyBatchRequest",
           "TooManyEntriesInBatchRequest" ->
