@@ -13,6 +13,8 @@
   <description>The perch command.</description>
 
   <properties>
+    <!-- Nothing else can be built while these tests run. -->
+    <forkCount>2</forkCount>
     <perch.check.skip>false</perch.check.skip>
   </properties>
 

@@ -148,7 +148,6 @@ class ArchitectureTest {
             "Receiver CompletableFuture",
             // Below the ports, on real sockets.
             "Transport CompletableFuture",
-            "Transport Thread",
             "HttpEndpoint CompletableFuture",
             "HttpEndpoint Machine",
             // It only ever waits under perch dev, where invocations share one worker.
