@@ -57,6 +57,12 @@
       <artifactId>stripe-java</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.perch</groupId>
+      <artifactId>perch-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

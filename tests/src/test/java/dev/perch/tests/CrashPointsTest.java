@@ -12,7 +12,6 @@ import dev.perch.internal.core.state.LedgerMessage;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.operations.DriftView;
 import dev.perch.internal.ports.ServiceException;
-import dev.perch.internal.rig.Call;
 import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.rig.Witness;
 import dev.perch.internal.simulator.BirdSimulator;

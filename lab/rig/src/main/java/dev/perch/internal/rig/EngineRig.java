@@ -143,7 +143,7 @@ public class EngineRig implements AutoCloseable {
     Tap checked =
         call -> {
           roles.note(function, call.service(), call.operation(), call.resource());
-          return taps.getOrDefault(function, Call::send).intercept(call);
+          return taps.getOrDefault(function, PortCall::send).intercept(call);
         };
     Platform own = site.platformOf(function, machine, logs::add);
     return own.with(checked.on(own.services()));
@@ -158,7 +158,7 @@ public class EngineRig implements AutoCloseable {
   }
 
   /** Makes a function's matching calls fail, as if no answer came. */
-  public final void failCalls(String function, Predicate<Call> which) {
+  public final void failCalls(String function, Predicate<PortCall> which) {
     intercept(function, Tap.failing(ServiceException.Kind.UNREACHED, which));
   }
 

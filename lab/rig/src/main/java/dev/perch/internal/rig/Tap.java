@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface Tap {
   /** Returns what the port's method returns. */
-  @Nullable Object intercept(Call call);
+  @Nullable Object intercept(PortCall call);
 
   /** Fails the matching calls, retries and all, before they take effect. */
-  static Tap failing(ServiceException.Kind kind, Predicate<Call> which) {
+  static Tap failing(ServiceException.Kind kind, Predicate<PortCall> which) {
     return call -> {
       if (which.test(call)) {
         throw new ServiceException(kind, "injected", null);

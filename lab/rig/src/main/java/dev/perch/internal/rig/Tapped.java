@@ -92,7 +92,7 @@ record Tapped(Services services, Tap tap) implements Services {
                   && arguments.get(0) instanceof Query query
                   && query.index() != null;
           return tap.intercept(
-              new Call(
+              new PortCall(
                   service,
                   requireNonNull(operations.get(method.getName()), method.getName()),
                   isOfIndex ? resource + "/index/" + ((Query) arguments.get(0)).index() : resource,

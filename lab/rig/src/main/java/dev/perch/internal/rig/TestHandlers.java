@@ -2,7 +2,6 @@ package dev.perch.internal.rig;
 
 import dev.perch.api.Event;
 import dev.perch.api.Handler;
-import dev.perch.internal.storm.Witness;
 import java.io.IOException;
 import java.util.function.Predicate;
 

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * Turns}.
  */
 public interface Machine {
+  @SuppressWarnings("ClassInitializationDeadlock") // Nothing else can name that class.
   Machine REAL = new RealMachine();
 
   /** How many calls {@link #map} makes at once. */

@@ -32,6 +32,7 @@ public final class ServiceException extends RuntimeException {
   }
 
   @Override
+  @SuppressWarnings("OverrideThrowableToString") // A log names the SDK's exception, not this one.
   public String toString() {
     return getCause() == null ? kind + ": " + getMessage() : getCause().toString();
   }

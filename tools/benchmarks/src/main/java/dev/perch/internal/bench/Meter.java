@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.local.LocalStack;
-import dev.perch.internal.rig.Call;
 import dev.perch.internal.storm.Interceptor;
 import dev.perch.internal.template.Template;
 import java.io.IOException;

@@ -10,7 +10,6 @@ import dev.perch.api.Event;
 import dev.perch.api.Handler;
 import dev.perch.internal.audit.Diary;
 import dev.perch.internal.aws.Platform;
-import dev.perch.internal.rig.Call;
 import dev.perch.worker.WorkerFunction;
 import java.io.IOException;
 import java.util.List;

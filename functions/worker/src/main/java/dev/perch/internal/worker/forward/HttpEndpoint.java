@@ -88,7 +88,12 @@ final class HttpEndpoint {
     request.setEntity(new ByteArrayEntity(body, JSON));
     CompletableFuture<Answer> answer = new CompletableFuture<>();
     // A thread that reads a socket cannot be interrupted, so another one does the reading.
-    var exchange = CompletableFuture.runAsync(() -> exchange(request, answer), Machine.REAL::run);
+    var exchange =
+        CompletableFuture.runAsync(
+            () -> exchange(request, answer),
+            work -> {
+              var unused = Machine.REAL.run(work);
+            });
     try {
       Answer head = answer.get();
       // The body is read meanwhile, only so that the connection can be used again.

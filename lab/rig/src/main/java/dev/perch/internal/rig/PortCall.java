@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param operation such as {@code PutItem}
  * @param resource a table or its index, a queue's URL, or a secret
  */
-public record Call(
+public record PortCall(
     String service,
     String operation,
     String resource,
