@@ -68,6 +68,23 @@ class SdkTest {
   }
 
   @Test
+  void a_redrives_count_leaves_out_what_the_example_would_pass_over() throws IOException {
+    rig = new ServerRig("EnableExampleHandler=true");
+    String table = rig.stack.template().environment(Deployed.WORKER).get("OPT_OUT_TABLE");
+    rig.deployWith(new OptOutLog(table, rig.platformOf(Deployed.WORKER).aws()::dynamoDb));
+    rig.deliver("p", "preference.revoked");
+    rig.deliver("m", "sms.accepted");
+    rig.drain();
+
+    assertThat(rig.succeeds("redrive", "--handler", "opt-out-log", "--include-done").out())
+        .contains("1 event redriven");
+    assertThat(
+            rig.perch("redrive", "m/sms.accepted", "--handler", "opt-out-log", "--include-done")
+                .err())
+        .contains("would not run");
+  }
+
+  @Test
   void a_client_that_is_given_the_sdks_clients_only_queries_and_reads_the_person_key()
       throws IOException {
     rig = new ServerRig();

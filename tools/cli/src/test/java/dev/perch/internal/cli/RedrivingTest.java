@@ -5,7 +5,6 @@ import static dev.perch.internal.rig.TestHandlers.handler;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import com.example.handlers.OptOutLog;
 import dev.perch.api.Event;
 import dev.perch.api.Handler;
 import dev.perch.internal.config.Config;
@@ -25,7 +24,6 @@ import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.rig.Witness;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
-import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -118,23 +116,6 @@ class RedrivingTest {
 
     assertThat(ran.code()).isOne();
     assertThat(ran.err()).contains("no handler called biling", "billing, witness");
-  }
-
-  @Test
-  void a_count_leaves_out_what_the_handler_would_pass_over() throws IOException {
-    rig = new Rig("EnableExampleHandler=true");
-    String table = rig.stack.template().environment(Deployed.WORKER).get("OPT_OUT_TABLE");
-    rig.deployWith(new OptOutLog(table, rig.platformOf(Deployed.WORKER).aws()::dynamoDb));
-    rig.deliver("p", "preference.revoked");
-    rig.deliver("m", "sms.accepted");
-    rig.drain();
-
-    assertThat(rig.succeeds("redrive", "--handler", "opt-out-log", "--include-done").out())
-        .contains("1 event redriven");
-    assertThat(
-            rig.perch("redrive", "m/sms.accepted", "--handler", "opt-out-log", "--include-done")
-                .err())
-        .contains("would not run");
   }
 
   @Test

@@ -47,6 +47,7 @@ final class Scene extends EngineRig {
     this.front = front;
     CONTROL.add(stack);
     functions.sweep();
+    front.serveWebhooks(this::receive);
     front.servePages(new ConsoleServer(deployment, "--local=/data"));
   }
 

@@ -22,6 +22,7 @@ public final class Vendor {
       List.of(
           "shared/api",
           "shared/core",
+          "shared/ports",
           "shared/aws",
           "shared/people",
           "shared/config",
