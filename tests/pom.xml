@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>perch-tests</artifactId>
-  <description>End-to-end, fault, template and architecture tests.</description>
+  <description>The tests that need real servers or processes, and those of the template and the architecture.</description>
 
   <properties>
     <!-- One test and its servers take turns on one core. -->
@@ -104,6 +104,20 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <includes>
+            <include>**/*Test.java</include>
+            <include>**/*IT.java</include>
+          </includes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <profile>

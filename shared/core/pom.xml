@@ -15,6 +15,8 @@
 
   <properties>
     <perch.unpublished>false</perch.unpublished>
+    <!-- Most modules wait for these tests. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

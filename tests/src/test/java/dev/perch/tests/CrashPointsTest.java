@@ -2,7 +2,9 @@ package dev.perch.tests;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.perch.internal.cli.Rig;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.event.CostSnapshot;
 import dev.perch.internal.core.inbox.Row;
@@ -11,8 +13,10 @@ import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.LedgerMessage;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.operations.DriftView;
+import dev.perch.internal.ports.Query;
 import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.rig.Payloads;
+import dev.perch.internal.rig.PortCall;
 import dev.perch.internal.rig.Witness;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
@@ -34,7 +38,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.http.HttpExecuteResponse;
 
@@ -52,13 +58,32 @@ class CrashPointsTest {
     AFTER_AND_DIED
   }
 
-  @AutoClose private final ServerRig rig;
+  @AutoClose private Rig rig;
 
-  CrashPointsTest() throws IOException {
-    rig = new ServerRig();
+  /** Each way in memory, and one on the servers, where it is the SDK that sends a call again. */
+  static Stream<Arguments> cases() {
+    return Stream.concat(
+        Stream.of(Failure.values()).map(failure -> arguments(failure, false)),
+        Stream.of(arguments(Failure.AFTER_AND_RETRIED, true)));
+  }
+
+  private void deploy(boolean onServers) throws IOException {
+    rig = onServers ? new ServerRig() : new Rig();
+  }
+
+  private void disarm() {
+    rig.stopIntercepting();
+    if (rig instanceof ServerRig servers) {
+      servers.stopInterceptingRequests();
+    }
   }
 
   private static final class Fault implements Interceptor {
+    private static final Pattern IN_A_REQUEST =
+        Pattern.compile("by-(?:lane|day).*\"([\\w#-]+)#\\d+\"");
+    private static final Pattern IN_A_QUERY =
+        Pattern.compile("by-(?:lane|day).*\\[([\\w#-]+)#\\d+]");
+
     final Failure failure;
     final AtomicInteger remaining;
     final Set<String> lanes = ConcurrentHashMap.newKeySet();
@@ -74,12 +99,7 @@ class CrashPointsTest {
       if (dead) {
         throw SdkClientException.create("dead");
       }
-      // The shards of one lane, or of one day, are one call in the code.
-      Matcher lane =
-          Pattern.compile("by-(?:lane|day).*\"([\\w#-]+)#\\d+\"").matcher(Json.write(call.body()));
-      if (call.service().equals("secretsmanager")
-          || (lane.find() && !lanes.add(lane.group(1)))
-          || remaining.getAndDecrement() != 0) {
+      if (!strikes(call.service(), Json.write(call.body()), IN_A_REQUEST)) {
         return call.send();
       }
       if (failure != Failure.BEFORE) {
@@ -91,6 +111,35 @@ class CrashPointsTest {
       dead = failure == Failure.AFTER_AND_DIED;
       throw SdkClientException.create("injected");
     }
+
+    /** The same on a port. */
+    Object onPort(PortCall call) {
+      if (!dead) {
+        String keys =
+            call.argument(Query.class)
+                .map(query -> query.index() + query.keys().conditions())
+                .orElse("");
+        if (!strikes(call.service(), keys, IN_A_QUERY)) {
+          return call.send();
+        }
+        if (failure != Failure.BEFORE) {
+          call.send();
+        }
+        if (failure == Failure.AFTER_AND_RETRIED) {
+          return call.send();
+        }
+        dead = failure == Failure.AFTER_AND_DIED;
+      }
+      throw new ServiceException(ServiceException.Kind.UNREACHED, "injected", null);
+    }
+
+    /** The shards of one lane, or of one day, are one call in the code. */
+    private boolean strikes(String service, String text, Pattern shard) {
+      Matcher lane = shard.matcher(text);
+      return !service.equals("secretsmanager")
+          && (!lane.find() || lanes.add(lane.group(1)))
+          && remaining.getAndDecrement() == 0;
+    }
   }
 
   /**
@@ -100,8 +149,17 @@ class CrashPointsTest {
   private int atEachCall(String function, Failure failure, BiConsumer<Integer, Runnable> round) {
     for (int position = 0; ; position++) {
       Fault fault = new Fault(failure, position);
-      round.accept(position, () -> rig.interceptRequests(function, fault));
-      rig.stopInterceptingRequests();
+      round.accept(
+          position,
+          () -> {
+            disarm();
+            if (rig instanceof ServerRig servers) {
+              servers.interceptRequests(function, fault);
+            } else {
+              rig.intercept(function, fault::onPort);
+            }
+          });
+      disarm();
       if (fault.remaining.get() >= 0) {
         return position;
       }
@@ -109,7 +167,7 @@ class CrashPointsTest {
   }
 
   private void assertPromisesHold(List<String> messageIds) {
-    rig.stopInterceptingRequests();
+    disarm();
     rig.settle(Duration.ofHours(2));
     assertThat(rig.deployment.inbox().scan().map(Row::status)).containsOnly(Status.DONE);
     for (String id : messageIds) {
@@ -129,7 +187,8 @@ class CrashPointsTest {
 
   @ParameterizedTest
   @EnumSource
-  void the_receiver(Failure failure) {
+  void the_receiver(Failure failure) throws IOException {
+    deploy(true);
     List<String> ids = new ArrayList<>();
     int calls =
         atEachCall(
@@ -140,7 +199,7 @@ class CrashPointsTest {
               rig.deliver("m" + n, "sms.sent", "sms.delivered");
               arm.run();
               int status = rig.post("a" + n, Payloads.about("m" + n, "sms.accepted"));
-              rig.stopInterceptingRequests();
+              disarm();
               if (status != 204) {
                 assertThat(status).isEqualTo(503);
                 assertThat(rig.post("a" + n, Payloads.about("m" + n, "sms.accepted")))
@@ -160,8 +219,9 @@ class CrashPointsTest {
    * up.
    */
   @ParameterizedTest
-  @EnumSource
-  void the_worker(Failure failure) {
+  @MethodSource("cases")
+  void the_worker(Failure failure, boolean onServers) throws IOException {
+    deploy(onServers);
     Witness steady = new Witness("steady");
     rig.deployWith(steady);
     rig.witness.behave(
@@ -184,7 +244,6 @@ class CrashPointsTest {
                   LocalStack.WORKER,
                   call -> leased.getAndSet(leased.get() || call.operation().equals("PutItem")));
               rig.work(id + "/sms.accepted");
-              rig.stopIntercepting();
               arm.run();
               for (String type : List.of("delivered", "accepted", "sent", "sent", "delivered")) {
                 rig.clock.advance(Duration.ofSeconds(125));
@@ -209,8 +268,10 @@ class CrashPointsTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void the_worker_with_what_the_reconciler_feeds_it(Failure failure) {
+  @MethodSource("cases")
+  void the_worker_with_what_the_reconciler_feeds_it(Failure failure, boolean onServers)
+      throws IOException {
+    deploy(onServers);
     BirdSimulator bird = rig.connectBird();
     bird.drop(fact -> true);
     List<String> ids = Stream.generate(() -> bird.sms("+15550100077")).limit(24).toList();
@@ -244,8 +305,9 @@ class CrashPointsTest {
 
   /** Each round has a lost wake-up, a failed delivery to replay, and a dropped event to rebuild. */
   @ParameterizedTest
-  @EnumSource
-  void the_reconciler(Failure failure) {
+  @MethodSource("cases")
+  void the_reconciler(Failure failure, boolean onServers) throws IOException {
+    deploy(onServers);
     BirdSimulator bird = rig.connectBird();
     List<String> ids = new ArrayList<>();
     bird.drop(fact -> fact.type().equals("sms.delivered"));
@@ -270,7 +332,7 @@ class CrashPointsTest {
               } catch (ServiceException expected) {
                 rig.clock.advance(Duration.ofMinutes(15));
               }
-              rig.stopInterceptingRequests();
+              disarm();
               rig.drain();
               rig.functions.check();
               bird.deliverDue();
