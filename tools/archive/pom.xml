@@ -12,6 +12,11 @@
   <artifactId>perch-archive</artifactId>
   <description>perch-VERSION.tar.gz: the command, and all that it puts into a project.</description>
 
+  <properties>
+    <!-- Each of its two tests is a long line of short processes. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.perch</groupId>

@@ -108,6 +108,9 @@ class ProcessTest {
                 "-Xmx256m",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                // Saves a fifth of each start. ArchiveIT runs the same classes verified.
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote",
                 "-Dperch.home=" + Home.resolve(""),
                 "-cp",
                 System.getProperty("java.class.path"),

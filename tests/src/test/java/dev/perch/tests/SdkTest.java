@@ -68,7 +68,7 @@ class SdkTest {
   }
 
   @Test
-  void a_redrives_count_leaves_out_what_the_example_would_pass_over() throws IOException {
+  void a_count_leaves_out_what_the_handler_would_pass_over() throws IOException {
     rig = new ServerRig("EnableExampleHandler=true");
     String table = rig.stack.template().environment(Deployed.WORKER).get("OPT_OUT_TABLE");
     rig.deployWith(new OptOutLog(table, rig.platformOf(Deployed.WORKER).aws()::dynamoDb));

@@ -16,6 +16,10 @@ import java.util.Map;
 
 /** A machine that has the unpacked archive, linked from its PATH, and nothing of the checkout. */
 final class Machine {
+  /** Saves a fifth of a short command. Those that need Node run without it, as a user's do. */
+  static final String QUICK_START =
+      "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
+
   final Path root;
   final Path perch;
 
@@ -51,6 +55,7 @@ final class Machine {
     }
     ProcessBuilder builder = perchWithNode(directory, args);
     builder.environment().put("PATH", bin.toString());
+    builder.environment().put("JAVA_OPTS", QUICK_START);
     return run(builder);
   }
 
@@ -77,7 +82,7 @@ final class Machine {
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put(
         "MAVEN_ARGS", "--offline -Dmaven.repo.local=" + System.getProperty("maven.repository"));
-    environment.put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    environment.put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC " + QUICK_START);
     return builder;
   }
 

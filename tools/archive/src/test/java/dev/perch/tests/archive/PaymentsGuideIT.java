@@ -206,12 +206,20 @@ class PaymentsGuideIT {
         .environment()
         .putAll(
             Map.of(
-                "PATH", machine.perch.getParent() + File.pathSeparator + System.getenv("PATH"),
-                "PGHOST", server.getProperty("PGHOST"),
-                "PGPORT", server.getProperty("PGPORT"),
-                "PGUSER", server.getProperty("user"),
-                "PGPASSWORD", server.getProperty("password"),
-                "PGDATABASE", database));
+                "PATH",
+                machine.perch.getParent() + File.pathSeparator + System.getenv("PATH"),
+                "PGHOST",
+                server.getProperty("PGHOST"),
+                "PGPORT",
+                server.getProperty("PGPORT"),
+                "PGUSER",
+                server.getProperty("user"),
+                "PGPASSWORD",
+                server.getProperty("password"),
+                "PGDATABASE",
+                database,
+                "JAVA_OPTS",
+                Machine.QUICK_START));
     return builder;
   }
 }
