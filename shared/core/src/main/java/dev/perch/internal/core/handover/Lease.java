@@ -38,6 +38,10 @@ public record Lease(String token, Instant until, List<Attempt> attempts) {
   /** What is left of the lease, given one handler's attempts at each row that still exists. */
   public @Nullable Lease remaining(Function<String, Optional<Attempts>> recorded) {
     Optional<Attempts> made = recorded.apply(first().rowId());
+    // A later attempt was another lease's, which may have gone on to this one's next event.
+    if (made.isPresent() && made.get().count() > first().number()) {
+      return null;
+    }
     // Only finished rows expire.
     if (made.isEmpty() || (first().isRecordedIn(made.get()) && made.get().hasSucceeded())) {
       return attempts.size() == 1

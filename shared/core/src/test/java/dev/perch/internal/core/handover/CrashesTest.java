@@ -3,9 +3,11 @@ package dev.perch.internal.core.handover;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.core.handover.Interleaving.Run;
+import dev.perch.internal.core.inbox.Attempts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of a lease whose worker has died. */
@@ -64,5 +66,19 @@ class CrashesTest {
     assertThat(world.rows.values())
         .extracting(row -> row.place().held())
         .containsExactly(true, true, false);
+  }
+
+  /** One who reads an old head, and then rows that another lease has moved on, sees this. */
+  @Test
+  void a_lease_that_stopped_at_a_failure_is_not_revived_by_a_later_success() {
+    Lease old =
+        new Lease(
+            "old",
+            Instant.EPOCH,
+            List.of(new Lease.Attempt("first", 1), new Lease.Attempt("next", 1)));
+    Attempts retried = Attempts.NONE.failed(Attempts.Ending.FAILED, "down").succeeded();
+
+    assertThat(old.remaining(id -> Optional.of(id.equals("first") ? retried : Attempts.NONE)))
+        .isNull();
   }
 }
