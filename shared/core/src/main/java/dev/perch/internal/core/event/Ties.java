@@ -174,7 +174,10 @@ public final class Ties {
     lastFirst.add(tied.get(event));
   }
 
-  /** It starts where the older events left off, or else with what least follows another. */
+  /**
+   * It starts where the older events left off, or else with what least follows another. An event
+   * that fits only in part, as when one before it is missing, breaks no link that fits whole.
+   */
   private void enterCircle(List<Rank> older) {
     List<Rank> justBefore =
         older.stream()
@@ -182,7 +185,8 @@ public final class Ties {
             .toList();
     Rank start = justBefore.isEmpty() ? null : last(justBefore);
     Comparator<Integer> likeliest =
-        comparing((Integer i) -> start == null ? 0 : -fit(start, tied.get(i)))
+        comparing(this::followsSurely)
+            .thenComparing((Integer i) -> start == null ? 0 : -fit(start, tied.get(i)))
             .thenComparing(comparingDouble(this::support));
     List<Integer> open =
         IntStream.range(0, tied.size())
@@ -196,10 +200,15 @@ public final class Ties {
         open.stream()
             .skip(1)
             .anyMatch(i -> likeliest.compare(open.get(0), i) == 0 && leadsTo(i, open.get(0)));
-    if (hasRival) {
+    if (hasRival && followsSurely(open.get(0))) {
       before.xor(placed);
       guessed.or(before);
     }
+  }
+
+  private boolean followsSurely(int event) {
+    return IntStream.range(0, tied.size())
+        .anyMatch(from -> next.get(from).get(event) && fit(tied.get(from), tied.get(event)) == 1);
   }
 
   /** An event that leads to several can be right before only one of them. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -138,5 +139,26 @@ class StripeTiesTest {
     List<Rank> known = List.of(rank("invoice." + step, 1, "'status':'open'", ""), finalized);
 
     assertThat(known.stream().sorted(Ties.orderAmong(known))).startsWith(finalized);
+  }
+
+  @Test
+  void a_gap_in_a_chain_does_not_break_the_links_on_either_side_of_it() {
+    BiFunction<Integer, Integer, Rank> step =
+        (second, n) ->
+            rank(
+                "customer.subscription.updated",
+                second,
+                "'status':'%s','quantity':%d".formatted(n % 2 == 0 ? "active" : "past_due", n),
+                "'status':'%s','quantity':%d".formatted(n % 2 == 0 ? "past_due" : "active", n - 1));
+    for (int older = 1; older <= 2; older++) {
+      Rank first = step.apply(1, 4);
+      Rank second = step.apply(1, 5);
+      List<Rank> known =
+          List.of(step.apply(0, older), first, second, step.apply(1, 8), step.apply(1, 9));
+
+      assertThat(second.outranks(first, known)).isTrue();
+      assertThat(first.outranks(second, known)).isFalse();
+      assertThat(known.get(4).outranks(known.get(3), known)).isTrue();
+    }
   }
 }
