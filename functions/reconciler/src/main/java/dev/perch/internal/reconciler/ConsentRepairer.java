@@ -58,10 +58,10 @@ record ConsentRepairer(Repairs repairs, ConsentLedger ledger, Subscription subsc
       Instant at = merged.latest().at();
       boolean isNews = known == null || merged.isNewsAfter(known);
       if (isNews && !at.isBefore(importBefore)) {
-        tell(arrived, true);
+        tell(arrived, arrived.latest().at(), true);
       } else if (merged.latest().basis() == Statement.Basis.LISTING
           && !at.isBefore(run.scope().consentOwedFrom())) {
-        tell(arrived, false);
+        tell(arrived, arrived.latest().at(), false);
       } else if (isNews) {
         run.report().add(Count.CONSENT_IMPORTED, 1);
       }
@@ -83,7 +83,8 @@ record ConsentRepairer(Repairs repairs, ConsentLedger ledger, Subscription subsc
     ConsentRecord gone = known.gone(at);
     if (gone.isNewsAfter(known)) {
       repairs.run().report().add(Count.CONSENT_ENDED, 1);
-      tell(gone, false);
+      // Bird may not date an end, so one that is found twice goes by what it ends.
+      tell(gone, known.latest().at(), false);
     }
     if (!repairs.run().scope().dryRun()) {
       ledger.merge(where, gone);
@@ -113,14 +114,14 @@ record ConsentRepairer(Repairs repairs, ConsentLedger ledger, Subscription subsc
   /**
    * An opt-out does not wait for its webhook's retries. It is drift only if they should be over.
    */
-  private void tell(ConsentRecord record, boolean wasOwed) {
+  private void tell(ConsentRecord record, Instant namedBy, boolean wasOwed) {
     String type = Statements.typeOf(record);
     if (!subscription.includes(type) && !type.startsWith(OwnTypes.PREFIX)) {
       return;
     }
     Instant now = repairs.clock().instant();
     Instant at = record.latest().at();
-    String id = "perch:" + Keys.hash(record.id(), type, at.toString(), record.appliesTo());
+    String id = "perch:" + Keys.hash(record.id(), type, namedBy.toString(), record.appliesTo());
     repairs.run().report().add(Count.EVENTS_RECOVERED, 1);
     repairs.make(
         record.id(),

@@ -195,6 +195,23 @@ class OptOutsTest extends Incidents {
   }
 
   @Test
+  void an_end_that_is_found_again_before_anyone_has_recorded_it_is_one_event() {
+    String bounce = optOuts.suppress("email", ANA, null, "hard_bounce");
+    walk();
+    optOuts.remove(bounce);
+    rig.failCalls(
+        Deployed.RECONCILER,
+        call -> call.operation().equals("PutItem") && call.mentions("perch#person#"));
+    for (int day = 0; day < 2; day++) {
+      rig.clock.advance(Duration.ofHours(25));
+      rig.functions.check();
+    }
+    rig.settle();
+
+    assertThat(rig.witness.types(bounce)).containsExactly("email_suppression.created", ENDED);
+  }
+
+  @Test
   void a_block_that_is_listed_again_after_its_supposed_end_is_back_for_handlers_too() {
     String bounce = optOuts.suppress("email", ANA, null, "hard_bounce");
     walk();
