@@ -20,6 +20,9 @@ public final class ProgressStore {
   private static final Duration LEASE = Duration.ofMinutes(3);
   private static final Duration RENEW_AFTER = Duration.ofSeconds(30);
 
+  /** A first message is about this much older than its webhook, and that than the first sweep. */
+  private static final Duration AT_THE_START = Duration.ofMinutes(5);
+
   private static final String INSTALLED_AT = "installedAt";
   private static final String TOKEN = "token";
   private static final String UNTIL = "until";
@@ -71,6 +74,16 @@ public final class ProgressStore {
       table.put(write(new Progress(clock.instant())), new Expression().whereAbsent(TOKEN));
     }
     return stored.map(ProgressStore::read).orElseGet(this::peek);
+  }
+
+  /**
+   * Starts over from an earlier installation, if a lost ledger has taken the real one with it. A
+   * run that is under way loses its lease.
+   */
+  public void noteFirstWebhook(Instant time) {
+    if (peek().installedAt.isAfter(time.plus(AT_THE_START))) {
+      table.put(write(new Progress(time.minus(AT_THE_START))), new Expression());
+    }
   }
 
   /** Takes the run lease; empty while another run has it. */

@@ -167,4 +167,22 @@ class RestoringTest {
     assertThat(rig.row("first").body()).isNull();
     assertThat(rig.row("second").body()).isNotNull();
   }
+
+  @Test
+  void after_a_rebuild_the_checks_go_on_covering_the_messages_from_before_it() {
+    BirdSimulator bird = rig.connectBird();
+    String id = bird.sms(TO);
+    bird.runFor(Duration.ofHours(2));
+    rig.settle();
+    tables.empty(LEDGER);
+    rig.functions.sweep();
+
+    rig.succeeds("rebuild");
+    bird.chargeSilently(id, "0.07770");
+    rig.clock.advance(Duration.ofDays(3));
+    rig.functions.check();
+    rig.settle();
+
+    rig.assertMatchesBird(List.of(id));
+  }
 }

@@ -190,6 +190,10 @@ public record Deployment(
   }
 
   public Progress progress(String provider) {
-    return new ProgressStore(ledgerTable, provider, platform.clock()).peek();
+    return progressStore(provider).peek();
+  }
+
+  ProgressStore progressStore(String provider) {
+    return new ProgressStore(ledgerTable, provider, platform.clock());
   }
 }

@@ -37,6 +37,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -114,12 +115,16 @@ final class InboxRestorer {
   void recount() {
     Counter counter = deployment.counter();
     Set<Subject> erased = ConcurrentHashMap.newKeySet();
+    Map<String, Instant> firstHeard = new ConcurrentSkipListMap<>();
     restoration.forEachRow(
         "Rebuilding the ledger from the inbox",
         inbox,
         row -> {
           if (row.place() == null) {
             return;
+          }
+          if (row.source() == Source.WEBHOOK) {
+            firstHeard.merge(row.provider(), row.receivedAt(), Times::min);
           }
           if (row.body() == null) {
             if (showsErasure(row, row.place().subject())) {
@@ -134,6 +139,22 @@ final class InboxRestorer {
                 () -> inbox.update(row, current -> current.erased(deployment.now())));
           }
         });
+    firstHeard.forEach(
+        (provider, time) ->
+            deployment
+                .providers()
+                .find(provider)
+                .filter(Provider::hasApi)
+                .ifPresent(
+                    known ->
+                        restoration.step(
+                            provider + "'s progress",
+                            () ->
+                                restoration.change(
+                                    () ->
+                                        deployment
+                                            .progressStore(provider)
+                                            .noteFirstWebhook(time)))));
     erased.forEach(
         subject ->
             restoration.step(Views.named(subject.messageId()), () -> reapplyErasure(subject)));
