@@ -23,6 +23,7 @@ import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.provider.Providers;
 import dev.perch.internal.people.People;
 import dev.perch.internal.ports.Machine;
@@ -48,6 +49,8 @@ public final class Worker {
   private interface Work {
     void run() throws InterruptedException;
   }
+
+  private static final Duration MOST_SKEW = Duration.ofSeconds(2);
 
   private final Machine machine;
   private final ReadWriteLock halting = new ReentrantReadWriteLock();
@@ -138,6 +141,7 @@ public final class Worker {
                     tools
                         .inbox()
                         .find(id)
+                        .map(this::wakeAgainIfEarly)
                         .map(probes::answer)
                         .map(row -> deadlines.decide(row, backlog))
                         .map(tools.counter()::count)
@@ -163,6 +167,18 @@ public final class Worker {
     if (!rosterNoted || ids.contains(Roster.WAKE_UP)) {
       guard(Set.of(Roster.WAKE_UP), failed, () -> noteRoster(ids.contains(Roster.WAKE_UP)));
     }
+  }
+
+  /** A timer that a faster clock has set comes early, and would leave its row to the sweep. */
+  private Row wakeAgainIfEarly(Row row) {
+    Instant now = tools.clock().instant();
+    if (row.status().isOpen()
+        && row.status() != Status.NEW
+        && row.dueAt().isAfter(now)
+        && row.dueAt().isBefore(now.plus(MOST_SKEW))) {
+      tools.queue().wakeAt(row.id(), row.dueAt());
+    }
+    return row;
   }
 
   private void handOver(List<Row> rows, Invocation invocation, boolean alone, Set<String> failed) {
@@ -236,10 +252,14 @@ public final class Worker {
 
   /** Each has a thread, since any may wait for a handler. */
   private <T> void sideBySide(Collection<T> items, Consumer<T> action) {
-    items.stream()
-        .map(item -> machine.run(() -> action.accept(item)))
-        .toList()
-        .forEach(Machine::join);
+    if (items.size() == 1) {
+      items.forEach(action);
+    } else {
+      items.stream()
+          .map(item -> machine.run(() -> action.accept(item)))
+          .toList()
+          .forEach(Machine::join);
+    }
   }
 
   private Rests rests() {

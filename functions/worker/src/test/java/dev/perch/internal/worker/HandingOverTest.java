@@ -244,4 +244,33 @@ class HandingOverTest {
     assertThatThrownBy(() -> rig.deployWith(handler("witness", event -> {})))
         .hasMessageContaining("needs a name of its own");
   }
+
+  @Test
+  void a_hold_that_is_longer_than_the_queues_delay_ends_on_time_with_no_sweep() {
+    rig = new EngineRig(WorkerFunction::new, "Hold=20m");
+    rig.deliver("m", "sms.sent");
+    rig.drain();
+    for (int seconds = 0; seconds <= 20 * 60 + 2; seconds += 2) {
+      rig.clock.advance(Duration.ofSeconds(2));
+      rig.drain();
+    }
+
+    assertThat(rig.witness.types("m")).containsExactly("sms.sent");
+  }
+
+  @Test
+  void a_timer_that_comes_a_moment_early_is_set_again() {
+    rig = new EngineRig(WorkerFunction::new, "Hold=1m");
+    rig.deliver("m", "sms.sent");
+    rig.intercept(Deployed.WORKER, call -> call.service().equals("sqs") ? null : call.send());
+    rig.drain();
+    rig.stopIntercepting();
+    rig.clock.advance(Duration.ofSeconds(59));
+
+    rig.work("m/sms.sent");
+    rig.clock.advance(Duration.ofSeconds(3));
+    rig.drain();
+
+    assertThat(rig.witness.types("m")).containsExactly("sms.sent");
+  }
 }

@@ -148,7 +148,7 @@ record RowUpdate(
     Instant due;
     if (order.isHeld(row)) {
       Instant end = order.holdEnd(row);
-      due = end.isAfter(now) ? end : pollSince(end);
+      due = end.isAfter(now) ? Times.min(end, now.plus(Rules.LONGEST_WAIT)) : pollSince(end);
     } else if (lease != null && lease.isLive(now)) {
       due = lease.until();
     } else {
