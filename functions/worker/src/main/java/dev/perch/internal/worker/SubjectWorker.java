@@ -293,7 +293,12 @@ final class SubjectWorker {
   /** All or nothing, since a listed row that is not here counts as finished and expired. */
   private void read(Head current, Stream<String> ids) {
     List<String> wanted = ids.distinct().toList();
-    List<Row> found = tools.inbox().findAll(wanted).map(row -> placed(row, current)).toList();
+    List<Row> found =
+        tools
+            .inbox()
+            .findAll(wanted)
+            .map(row -> placed(row.rereading(rows.get(row.id())), current))
+            .toList();
     wanted.forEach(rows::remove);
     // One that waits in another handler's overflow is no more of this invocation's concern.
     found.stream()

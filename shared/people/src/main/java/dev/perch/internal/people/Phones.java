@@ -70,10 +70,11 @@ final class Phones {
 
   /** The forms that a number has had, today's first. */
   static List<String> forms(PhoneNumber number) {
-    String current = e164(current(number));
+    PhoneNumber today = current(number);
+    String current = e164(today);
     return Stream.concat(
             Stream.of(current),
-            other(current(number))
+            other(today)
                 .filter(old -> e164(current(old)).equals(current))
                 .map(Phones::e164)
                 .stream())
@@ -121,9 +122,14 @@ final class Phones {
    * says how to dial it.
    */
   private static PhoneNumber current(PhoneNumber number) {
-    boolean mayBeOld =
-        number.getCountryCode() == ARGENTINA ? !isLong(number) : !RULES.isValidNumber(number);
-    return other(number).filter(other -> mayBeOld && RULES.isValidNumber(other)).orElse(number);
+    return other(number)
+        .filter(
+            other ->
+                number.getCountryCode() == ARGENTINA
+                    ? !isLong(number)
+                    : !RULES.isValidNumber(number))
+        .filter(RULES::isValidNumber)
+        .orElse(number);
   }
 
   /**

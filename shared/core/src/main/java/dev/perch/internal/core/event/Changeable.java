@@ -61,8 +61,8 @@ public record Changeable(int phase, Instant at, List<Claim> claims) {
 
   public Changeable merge(Changeable other) {
     int order = PHASE_AND_TIME.compare(this, other);
-    if (order != 0) {
-      return order > 0 ? this : other;
+    if (order != 0 || claims.equals(other.claims)) {
+      return order >= 0 ? this : other;
     }
     List<Claim> kept = new ArrayList<>();
     for (Claim claim :

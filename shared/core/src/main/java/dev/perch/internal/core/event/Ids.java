@@ -36,6 +36,9 @@ public final class Ids {
   }
 
   private static int endOfPrefix(String id) {
+    if (!id.contains(MARK)) {
+      return 0;
+    }
     Matcher prefix = PREFIX.matcher(id);
     return prefix.lookingAt() ? prefix.end() : 0;
   }

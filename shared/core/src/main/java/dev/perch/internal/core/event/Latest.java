@@ -26,7 +26,7 @@ public record Latest(List<Rank> tied, @Nullable String confirmed) {
 
   public Latest with(Rank rank) {
     int order = tied.isEmpty() ? 1 : Rank.PHASE_AND_TIME.compare(rank, tied.get(0));
-    if (!rank.hasStatus() || order < 0) {
+    if (!rank.hasStatus() || order < 0 || tied.contains(rank)) {
       return this;
     }
     if (order > 0) {

@@ -60,8 +60,8 @@ public record Line(
    * have had its effect.
    */
   public Line having(Rank event, Attempts attempts) {
-    Line given = attempts.count() > 0 ? giving(event) : this;
-    return attempts.hasSucceeded() ? given.countingAsHandled(event) : given;
+    Line line = attempts.count() > 0 && !given.contains(event) ? giving(event) : this;
+    return attempts.hasSucceeded() ? line.countingAsHandled(event) : line;
   }
 
   public Line leased(@Nullable Lease newLease) {

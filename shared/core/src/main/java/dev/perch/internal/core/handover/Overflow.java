@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -53,15 +52,22 @@ public final class Overflow {
 
     private static String keyOf(Row row, Rank rank) {
       Instant time = rank.occurredAt();
-      return String.format(
-          Locale.ROOT,
-          "%03d %012d.%09d%c%013d %s",
-          rank.phase(),
-          time.getEpochSecond(),
-          time.getNano(),
-          AFTER_INSTANT,
-          row.receivedAt().toEpochMilli(),
-          Keys.hash(row.id()));
+      return padded(rank.phase(), 3)
+          + " "
+          + padded(time.getEpochSecond(), 12)
+          + "."
+          + padded(time.getNano(), 9)
+          + AFTER_INSTANT
+          + padded(row.receivedAt().toEpochMilli(), 13)
+          + " "
+          + Keys.hash(row.id());
+    }
+
+    /** As {@code %0Nd}, which is too slow for every step of every event. */
+    private static String padded(long number, int width) {
+      String sign = number < 0 ? "-" : "";
+      String digits = Long.toString(Math.abs(number));
+      return sign + "0".repeat(Math.max(0, width - sign.length() - digits.length())) + digits;
     }
 
     boolean isFrom(Map<String, String> starts) {

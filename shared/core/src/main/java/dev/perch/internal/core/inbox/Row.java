@@ -75,6 +75,17 @@ public record Row(
     return read().filter(ProviderEvent.class::isInstance).map(ProviderEvent.class::cast);
   }
 
+  /** The same row, without the cost of parsing what an earlier read of it has parsed. */
+  public Row rereading(@Nullable Row earlier) {
+    return earlier == null
+            || body == null
+            || earlier.event().isEmpty()
+            || !earlier.receivedAt.equals(receivedAt)
+        ? this
+        : new Row(
+            id, source, receivedAt, earlier.body, type, status, dueAt, place, attempts, version);
+  }
+
   public boolean isOwedTo(String handler) {
     return status.isOpen() && attempts.of(handler).isOwed();
   }
