@@ -58,6 +58,7 @@
     <module>tools/project</module>
     <module>tools/console</module>
     <module>tools/storm</module>
+    <module>lab/simulation</module>
     <module>tools/benchmarks</module>
     <module>tools/benchmarks/peer</module>
     <module>tools/benchmarks/floor</module>
@@ -135,6 +136,11 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-nop</artifactId>
         <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>com.standardwebhooks</groupId>

@@ -23,9 +23,5 @@
       <artifactId>perch-bird-simulator</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>dynamodb</artifactId>
-    </dependency>
   </dependencies>
 </project>

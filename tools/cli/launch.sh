@@ -7,15 +7,18 @@ fail() {
   exit 1
 }
 
+main=dev.perch.internal.cli.Perch
+compiler=-XX:TieredStopAtLevel=1
+
 # Takes the class path, and then the command's arguments.
 launch() {
   classpath=$1
   shift
   # In the plain C locale, Java would garble arguments that are not ASCII.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
-  # shellcheck disable=SC2086 # JAVA_OPTS is a list.
-  exec "$java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dhttp.maxConnections=64 -Dsun.net.httpserver.nodelay=true ${JAVA_OPTS-} \
-    -Dperch.home="$home" -cp "$classpath" dev.perch.internal.cli.Perch "$@"
+  # shellcheck disable=SC2086 # Options come in lists.
+  exec "$java" $compiler -XX:+UseSerialGC -Dhttp.maxConnections=64 -Dsun.net.httpserver.nodelay=true ${JAVA_OPTS-} \
+    -Dperch.home="$home" -cp "$classpath" "$main" "$@"
 }
 
 command -v "$java" >/dev/null || fail "Perch needs a JDK, version 17 or newer. There is no $java; install one, or set JAVA_HOME."

@@ -33,5 +33,10 @@
       <artifactId>perch-client</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.perch</groupId>
+      <artifactId>perch-operations</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

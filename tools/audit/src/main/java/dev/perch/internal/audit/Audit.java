@@ -3,260 +3,417 @@ package dev.perch.internal.audit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.perch.api.Cost;
 import dev.perch.api.Message;
-import dev.perch.internal.audit.Diary.Name;
-import dev.perch.internal.audit.Diary.Run;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
+import dev.perch.internal.simulator.ShopSimulator;
+import dev.perch.internal.simulator.SimulatedProvider;
 import dev.perch.internal.simulator.StripeSimulator;
 import dev.perch.internal.simulator.Truth;
+import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
-import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Judges a stack by the simulator's truth and a {@link Diary}. It shares no code with Perch, reads
- * the ledger as an application would, and believes no flag that it can work out for itself.
+ * Judges a stack by the providers' truth and a {@link Diary}. It shares no code with Perch, and
+ * believes no flag that it can work out for itself.
  */
 public final class Audit {
-  /** Looks at a stack from outside. */
-  public record Stack(
-      DynamoDbClient dynamoDb,
-      String inboxTable,
-      Function<String, Optional<Message>> ledger,
-      List<String> handlers,
-      Duration hold) {}
+  /** Sooner than any check calls a webhook missed. */
+  private static final Duration ON_TIME = Duration.ofMinutes(9);
 
-  private record Stored(int body, String status) {}
-
+  private final Set<Finding> findings = new LinkedHashSet<>();
+  private final Set<String> erased = new HashSet<>();
   private final BirdSimulator bird;
   private final StripeSimulator stripe;
+  private final List<SimulatedProvider> providers;
   private final Diary diary;
-  private final Stack stack;
-  private final Set<Finding> findings = Collections.synchronizedSet(new LinkedHashSet<>());
+  private final Terms terms;
+  private final View view;
 
-  public Audit(BirdSimulator bird, StripeSimulator stripe, Diary diary, Stack stack) {
-    this.stripe = stripe;
+  private @Nullable Loss loss;
+
+  public Audit(
+      BirdSimulator bird,
+      StripeSimulator stripe,
+      ShopSimulator shop,
+      Diary diary,
+      Terms terms,
+      View view) {
     this.bird = bird;
+    this.stripe = stripe;
+    providers = List.of(bird, stripe, shop);
     this.diary = diary;
-    this.stack = stack;
-  }
-
-  /** While other handlers are down, this one must have had all that was acknowledged by a time. */
-  public void checkUndelayed(String handler, List<String> messageIds, Instant by) {
-    for (String id : messageIds) {
-      Set<Name> had = had(id, handler);
-      diary
-          .page(id)
-          .acknowledged
-          .forEach(
-              (event, at) -> {
-                if (at.time().isBefore(by) && !had.contains(event)) {
-                  findings.add(
-                      Finding.wrong(8, handler + " lacked " + event + " while another was down"));
-                }
-              });
-    }
-  }
-
-  /** Before Compare can repair anything, the webhooks alone must account for everything. */
-  public void checkBeforeCompare(List<String> messageIds) {
-    Map<String, Stored> inbox = inbox();
-    messageIds.parallelStream()
-        .forEach(
-            id -> {
-              Diary.Page page = diary.page(id);
-              List<Fact> facts = facts(id);
-              checkInbox(facts, page, inbox);
-              List<Fact> arrived = arrived(facts, inbox);
-              checkMessage(LedgerAudit.impliedBy(id, arrived), arrived, 2);
-              if (isPayment(id)) {
-                List<Fact> told = arrived(stripe.story(id), inbox);
-                findings.addAll(
-                    PaymentAudit.differences(
-                        id,
-                        told,
-                        stripe.truth(id),
-                        told.equals(stripe.story(id)),
-                        stack.ledger().apply(id)));
-              }
-            });
-  }
-
-  /** After replays and Compare, everything must be as the providers have it. */
-  public void checkAtEnd(List<String> messageIds) {
-    checkAtEnd(
-        messageIds,
-        (id, inbox) -> {
-          Diary.Page page = diary.page(id);
-          checkInbox(facts(id), page, inbox);
-          checkRepairs(page);
-          for (String handler : stack.handlers()) {
-            findings.addAll(
-                HandlerAudit.of(facts(id), diary.runs(id, handler), page, stack.hold()));
-          }
-        });
-  }
-
-  /**
-   * The same after a disaster, but for what no restore can know. A message with an event between
-   * the first backup and the restore is spared the checks of order. Where rows were lost, so were
-   * their bodies, and an event that was finished after that backup may come again under its key.
-   */
-  public void checkAfterDisaster(
-      List<String> messageIds, Diary.Moment backup, Diary.Moment restored, boolean lostRows) {
-    checkAtEnd(
-        messageIds,
-        (id, inbox) -> {
-          Diary.Page page = diary.page(id);
-          // The diary does not see what the operator's own command lists from Stripe.
-          if (!lostRows && !stripe.knows(id)) {
-            checkInbox(facts(id), page, inbox);
-          }
-          List<Run> all = List.copyOf(page.runs);
-          boolean untouched =
-              all.stream().allMatch(run -> run.end().isBefore(backup))
-                  || (page.firstSent.values().stream().allMatch(restored::isBefore)
-                      && all.stream().allMatch(run -> restored.isBefore(run.start()))
-                      && page.rebuilt.isEmpty());
-          for (String handler : stack.handlers()) {
-            List<Run> runs = diary.runs(id, handler);
-            findings.addAll(
-                untouched
-                    ? HandlerAudit.of(facts(id), runs, page, stack.hold())
-                    : HandlerAudit.repeats(runs, last -> lostRows && backup.isBefore(last.end())));
-          }
-        });
-  }
-
-  private void checkAtEnd(
-      List<String> messageIds, BiConsumer<String, Map<String, Stored>> checkHandOver) {
-    Map<String, Stored> inbox = inbox();
-    messageIds.parallelStream()
-        .forEach(
-            id -> {
-              List<Fact> facts = facts(id);
-              checkMessage(
-                  stripe.knows(id) ? LedgerAudit.impliedBy(id, facts) : bird.truth(id), facts, 7);
-              if (isPayment(id)) {
-                findings.addAll(
-                    PaymentAudit.differences(id, stripe.truth(id), stack.ledger().apply(id)));
-              }
-              checkHandOver.accept(id, inbox);
-            });
-    inbox.forEach(
-        (id, row) -> {
-          if (!Set.of("done", "test").contains(row.status())) {
-            findings.add(Finding.wrong(2, "row " + id + " is still " + row.status()));
-          }
-        });
-    Stream.concat(bird.forgedMessageIds().stream(), Stream.of(StripeSimulator.FORGED))
-        .filter(id -> stack.ledger().apply(id).isPresent())
-        .forEach(id -> findings.add(Finding.wrong(1, id + " was forged, and is in the ledger")));
+    this.terms = terms;
+    this.view = view;
   }
 
   public List<Finding> findings() {
     return List.copyOf(findings);
   }
 
-  private List<Fact> facts(String id) {
-    return stripe.knows(id) ? stripe.facts(id) : bird.facts(id);
-  }
-
-  private static boolean isPayment(String id) {
-    return id.startsWith("pi_");
-  }
-
-  /** A delivery that was answered 503 may have been stored all the same. */
-  private List<Fact> arrived(List<Fact> facts, Map<String, Stored> inbox) {
-    return facts.stream()
-        .filter(
-            fact -> {
-              Diary.Page page = diary.page(fact.messageId());
-              return page.acknowledged.containsKey(Name.of(fact))
-                  || (page.firstSent.containsKey(Name.of(fact))
-                      && inbox.containsKey(fact.webhookId()));
-            })
+  /**
+   * What really happened to a message, and then all that was seen of that, for a person to read.
+   */
+  public List<String> story(String id) {
+    Stream<String> truth =
+        providerOf(id).stream()
+            .flatMap(provider -> Happening.of(provider.name(), provider.facts(id)).stream())
+            .map(
+                each ->
+                    each.fact().time()
+                        + " "
+                        + each.name()
+                        + " happened"
+                        + each.status().map(status -> ", with status " + status).orElse(""));
+    return Stream.concat(
+            truth, diary.page(id).lines().map(line -> line.getKey().time() + " " + line.getValue()))
         .toList();
   }
 
-  private void checkInbox(List<Fact> facts, Diary.Page page, Map<String, Stored> inbox) {
-    for (Fact fact : facts) {
-      Stored row = inbox.get(fact.webhookId());
-      // A listed event of Stripe's has its webhook's id, and the first body stands.
-      boolean wasListed = stripe.knows(fact.messageId()) && page.rebuilt.containsKey(Name.of(fact));
-      if (page.acknowledged.containsKey(Name.of(fact))
-          && (row == null || (row.body() != fact.body().hashCode() && !wasListed))) {
-        findings.add(Finding.lost(2, Name.of(fact) + " was acknowledged, and is not in the inbox"));
+  /** For what only the one who acts can see, such as a command's exit code. */
+  public void require(boolean kept, int promise, String otherwise) {
+    if (!kept) {
+      findings.add(Finding.wrong(promise, otherwise));
+    }
+  }
+
+  /** Nothing more is owed of these messages. */
+  public void noteErased(Collection<String> ids) {
+    erased.addAll(ids);
+  }
+
+  public void note(Loss ofTables) {
+    loss = ofTables;
+  }
+
+  /** Before any check can repair anything, the webhooks alone must account for everything. */
+  public void checkWebhooksAlone(List<String> ids) {
+    Map<String, View.Row> inbox = view.inbox();
+    forEachCase(
+        ids,
+        (of, found) -> {
+          checkInbox(of, inbox, found);
+          List<Happening> arrived =
+              of.happened().stream()
+                  .filter(each -> isIn(inbox, of.provider(), each.fact()))
+                  .toList();
+          Optional<Message> ours = view.subject(of.provider(), of.id());
+          // With one missing, nothing says which update of a second was the last.
+          if (arrived.stream()
+              .noneMatch(
+                  one ->
+                      arrived.stream()
+                          .anyMatch(other -> of.areUnlinked(one, other, arrived::contains)))) {
+            LedgerAudit.differences(LedgerAudit.impliedBy(of.id(), arrived), ours, 2)
+                .forEach(found);
+          }
+          checkKeys(of, arrived, ours, found);
+          if (isPayment(of.id())) {
+            List<Fact> all = stripe.story(of.id());
+            List<Fact> told =
+                all.stream().filter(fact -> isIn(inbox, of.provider(), fact)).toList();
+            PaymentAudit.differences(of.id(), told, stripe.truth(of.id()), told.equals(all), ours)
+                .forEach(found);
+          }
+        });
+  }
+
+  /** Once all is mended, the ledger and every handler must have the providers' whole truth. */
+  public void checkAll(List<String> ids) {
+    forEachCase(
+        ids,
+        (of, found) -> {
+          Optional<Message> ours = view.subject(of.provider(), of.id());
+          Truth truth = checkLedger(of, ours, found);
+          checkKeys(of, of.happened(), ours, found);
+          boolean inOrder = loss == null || !loss.touches(of.page());
+          terms
+              .handlers()
+              .keySet()
+              .forEach(handler -> checkHandOver(of, handler, truth, inOrder, found));
+          if (inOrder) {
+            new DeadlineAudit(of, diary.now().time(), found).check();
+            checkRepairs(of, found);
+          }
+        });
+  }
+
+  /** The ledger alone, for messages whose hand-over has been judged already. */
+  public void checkLedger(List<String> ids) {
+    forEachCase(ids, (of, found) -> checkLedger(of, view.subject(of.provider(), of.id()), found));
+  }
+
+  /** Each acknowledged body is in the inbox, and each row is finished. Ask before any expires. */
+  public void checkInbox(List<String> ids) {
+    Map<String, View.Row> inbox = view.inbox();
+    forEachCase(ids, (of, found) -> checkInbox(of, inbox, found));
+    inbox.forEach(
+        (id, row) -> {
+          if (!isFinished(row) && !row.status().equals("deadline")) {
+            findings.add(
+                Finding.wrong(2, "row " + id + " is still " + row.status())
+                    .about(diary.messageOf(id).orElse("")));
+          }
+        });
+  }
+
+  /** It can be asked at any time. */
+  public void checkNothingUnfinishedExpires() {
+    view.inbox()
+        .forEach(
+            (id, row) ->
+                require(
+                    isFinished(row) || !row.expires(),
+                    2,
+                    "a row that is " + row.status() + " will expire"));
+  }
+
+  /** What a provider's live account never had, as a forgery or a test, must come to nothing. */
+  public void checkStrangers() {
+    for (String id : diary.messageIds()) {
+      if (providerOf(id).isEmpty()
+          && (!diary.page(id).runs.isEmpty()
+              || providers.stream().anyMatch(each -> view.subject(each.name(), id).isPresent()))) {
+        findings.add(
+            Finding.wrong(1, id + " was forged or in test mode, and was counted or handed over")
+                .about(id));
       }
     }
   }
 
-  /** The ledger and every handler have these facts, each under one key of its own. */
-  private void checkMessage(Truth truth, List<Fact> facts, int completeness) {
-    Optional<Message> ours = stack.ledger().apply(truth.id());
-    findings.addAll(LedgerAudit.differences(truth, ours, completeness));
-    Map<Name, Set<String>> keys = new HashMap<>();
-    for (String handler : stack.handlers()) {
-      Set<Name> had = had(truth.id(), handler);
-      facts.stream()
-          .map(Name::of)
-          .filter(event -> !had.contains(event))
-          .forEach(event -> findings.add(Finding.lost(5, handler + " never got " + event)));
-      for (Run run : diary.runs(truth.id(), handler)) {
-        keys.computeIfAbsent(run.event(), event -> new HashSet<>()).add(run.key());
+  /** For when the lists have been walked since their last change. */
+  public void checkConsent() {
+    findings.addAll(new ConsentAudit(bird, diary, terms, view, loss).findings());
+  }
+
+  /** Takes what a report gives for each UTC day, and all of Bird's messages. */
+  public void checkTotals(SortedMap<LocalDate, BigDecimal> reported, List<String> ids) {
+    SortedMap<LocalDate, BigDecimal> expected = new TreeMap<>();
+    for (String id : ids) {
+      Truth truth = bird.truth(id);
+      Stream<BigDecimal> amounts =
+          erased.contains(id)
+              ? view.subject(bird.name(), id).flatMap(Message::cost).map(Cost::amount).stream()
+              : Stream.of(truth.transactionAmount(), truth.passthroughAmount())
+                  .filter(Objects::nonNull);
+      amounts.forEach(
+          amount ->
+              expected.merge(
+                  LocalDate.ofInstant(bird.facts(id).get(0).time(), ZoneOffset.UTC),
+                  amount,
+                  BigDecimal::add));
+    }
+    Stream.concat(expected.keySet().stream(), reported.keySet().stream())
+        .forEach(
+            day -> {
+              String truth = LedgerAudit.plain(expected.get(day));
+              String found = LedgerAudit.plain(reported.get(day));
+              require(
+                  truth.equals(found),
+                  4,
+                  "the costs of " + day + " add up to " + found + ", not " + truth);
+            });
+  }
+
+  public void checkAlarms() {
+    Patience patience = Patience.of(diary, terms);
+    findings.addAll(
+        diary
+            .alarms()
+            .findings(
+                id ->
+                    erased.contains(id)
+                        || caseOf(id, patience).filter(this::wasMissed).isPresent()));
+  }
+
+  private Truth checkLedger(Case of, Optional<Message> ours, Consumer<Finding> found) {
+    Truth truth =
+        bird.knows(of.id()) ? bird.truth(of.id()) : LedgerAudit.impliedBy(of.id(), of.happened());
+    LedgerAudit.differences(truth, ours, 7).forEach(found);
+    if (isPayment(of.id())) {
+      PaymentAudit.differences(of.id(), stripe.truth(of.id()), ours).forEach(found);
+    }
+    return truth;
+  }
+
+  private void checkHandOver(
+      Case of, String handler, Truth truth, boolean inOrder, Consumer<Finding> found) {
+    of.runs(handler).stream()
+        .filter(run -> of.find(run.event()).isEmpty())
+        .forEach(run -> found.accept(Finding.wrong(1, run.did("which never happened"))));
+    Map<String, BigDecimal> atProvider = new HashMap<>();
+    Optional.ofNullable(truth.transactionAmount())
+        .ifPresent(amount -> atProvider.put(Happening.TRANSACTION, amount));
+    Optional.ofNullable(truth.passthroughAmount())
+        .ifPresent(amount -> atProvider.put(Happening.PASSTHROUGH, amount));
+    for (Turn turn : Turn.all(of, handler)) {
+      new HandlerAudit(turn, found).checkBody();
+      if (inOrder) {
+        new HandlerAudit(turn, found).check();
+        new TimeAudit(turn, found).check();
+        new StateAudit(turn, atProvider, found).check();
+      } else {
+        turn.triesOf(turn.event()).stream()
+            .reduce((earlier, last) -> last)
+            .filter(
+                last ->
+                    last.succeeded()
+                        && !of.page().mayHaveForgotten(last)
+                        && !requireNonNull(loss).mayHaveTakenTheRowOf(last.end()))
+            .ifPresent(
+                last ->
+                    found.accept(
+                        Finding.wrong(
+                            5, turn.run().did("again, though the stack had its outcome"))));
       }
+    }
+    new ConsumerAudit(of, handler, found).check(inOrder);
+  }
+
+  private void checkInbox(Case of, Map<String, View.Row> inbox, Consumer<Finding> found) {
+    for (Page.Delivery delivery : of.page().deliveries) {
+      View.Row row = inbox.get(rowId(of.provider(), delivery.fact()));
+      // A listed event of Stripe's has its webhook's id, and the first body stands.
+      boolean isKept =
+          row != null
+              && (row.body().equals(delivery.fact().body())
+                  || (stripe.knows(of.id())
+                      && of.page()
+                          .rebuilt()
+                          .anyMatch(write -> write.event().equals(delivery.event()))));
+      if (delivery.acknowledged()
+          && !isKept
+          && (loss == null || !loss.mayHaveTakenTheRowOf(delivery.at()))) {
+        found.accept(
+            Finding.lost(2, delivery.event() + " was acknowledged, and is not in the inbox"));
+      }
+    }
+  }
+
+  /** Every handler has had these events, each under one key of its own, which is the ledger's. */
+  private void checkKeys(
+      Case of, List<Happening> owed, Optional<Message> ours, Consumer<Finding> found) {
+    Map<Name, Set<String>> keys = new LinkedHashMap<>();
+    for (String handler : terms.handlers().keySet()) {
+      List<Run> runs = of.runs(handler);
+      runs.forEach(
+          run ->
+              keys.computeIfAbsent(run.event(), first -> new TreeSet<>()).add(run.given().key()));
+      Set<Name> had = runs.stream().filter(Run::succeeded).map(Run::event).collect(toSet());
+      owed.stream()
+          .filter(each -> terms.wants(handler, each.type()) && !had.contains(each.name()))
+          .forEach(each -> found.accept(Finding.lost(5, handler + " never got " + each.name())));
     }
     Set<String> counted = new HashSet<>();
     ours.ifPresent(message -> message.timeline().forEach(item -> counted.add(item.key())));
     keys.forEach(
         (event, used) -> {
           if (used.size() > 1 || !counted.removeAll(used)) {
-            findings.add(Finding.wrong(5, event + " came under keys not its own: " + used));
+            found.accept(Finding.wrong(5, event + " came under keys not its own: " + used));
           }
         });
   }
 
-  private void checkRepairs(Diary.Page page) {
-    page.rebuilt.forEach(
-        (event, at) -> {
-          Diary.Moment delivered = page.acknowledged.get(event);
-          if (delivered != null && delivered.isBefore(at)) {
-            findings.add(Finding.wrong(7, "Compare rebuilt " + event + ", which was delivered"));
-          }
-        });
-  }
-
-  private Set<Name> had(String messageId, String handler) {
-    return diary.runs(messageId, handler).stream()
-        .filter(Run::succeeded)
-        .map(Run::event)
-        .collect(toSet());
-  }
-
-  private Map<String, Stored> inbox() {
-    Map<String, Stored> rows = new HashMap<>();
-    for (Map<String, AttributeValue> item :
-        stack.dynamoDb().scanPaginator(scan -> scan.tableName(stack.inboxTable())).items()) {
-      AttributeValue body = item.get("body");
-      rows.put(
-          requireNonNull(item.get("id")).s().replaceFirst("^stripe::", ""),
-          new Stored(
-              body == null ? 0 : body.b().asUtf8String().hashCode(),
-              requireNonNull(item.get("status")).s()));
+  private void checkRepairs(Case of, Consumer<Finding> found) {
+    for (Page.Write write : of.page().rebuilt().toList()) {
+      if (of.page()
+          .acknowledged(write.event())
+          .filter(at -> of.patience().seenBy(at.time()).isBefore(write.since().time()))
+          .isPresent()) {
+        found.accept(
+            Finding.wrong(7, "Compare rebuilt " + write.event() + ", which was delivered"));
+      }
+      if (bird.knows(of.id())
+          && diary
+              .alarms()
+              .raised(Alarm.DRIFT)
+              .noneMatch(each -> each.messageId().equals(of.id()))) {
+        found.accept(
+            Finding.wrong(
+                Alarms.PROMISE, "Compare rebuilt " + write.event() + ", and raised no alarm"));
+      }
     }
-    return rows;
+  }
+
+  private boolean wasMissed(Case of) {
+    return of.happened().stream()
+        .anyMatch(
+            each ->
+                of.page()
+                    .acknowledged(each.name())
+                    .filter(at -> at.time().isBefore(each.fact().time().plus(ON_TIME)))
+                    .isEmpty());
+  }
+
+  /** No API gives back a lost row of the shop's. */
+  private void forEachCase(List<String> ids, BiConsumer<Case, Consumer<Finding>> check) {
+    Patience patience = Patience.of(diary, terms);
+    for (String id : ids) {
+      Case of = caseOf(id, patience).orElseThrow();
+      Loss known = loss;
+      boolean isGone =
+          known != null
+              && of.provider().equals("shop")
+              && of.page().writes.stream()
+                  .anyMatch(write -> known.mayHaveTakenTheRowOf(write.at()));
+      if (!erased.contains(id) && !isGone) {
+        check.accept(of, finding -> findings.add(finding.about(id)));
+      }
+    }
+  }
+
+  private Optional<Case> caseOf(String id, Patience patience) {
+    return providerOf(id)
+        .map(
+            provider ->
+                new Case(
+                    provider.name(),
+                    id,
+                    Happening.of(provider.name(), provider.facts(id)),
+                    diary.page(id),
+                    terms,
+                    patience.with(diary.page(id))));
+  }
+
+  private Optional<SimulatedProvider> providerOf(String id) {
+    return providers.stream().filter(provider -> provider.knows(id)).findAny();
+  }
+
+  /** A delivery that was answered 503 may have been stored all the same. */
+  private static boolean isIn(Map<String, View.Row> inbox, String provider, Fact fact) {
+    return inbox.containsKey(rowId(provider, fact))
+        || inbox.containsKey(rowId(provider, fact) + StripeSimulator.AGAIN);
+  }
+
+  private static String rowId(String provider, Fact fact) {
+    return (provider.equals("bird") ? "" : provider + "::") + fact.webhookId();
+  }
+
+  private static boolean isFinished(View.Row row) {
+    return row.status().equals("done") || row.status().equals("test");
+  }
+
+  private static boolean isPayment(String id) {
+    return id.startsWith("pi_");
   }
 }

@@ -1,55 +1,115 @@
 package dev.perch.internal.audit;
 
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.perch.api.Consent;
-import dev.perch.internal.audit.Diary.Name;
-import dev.perch.internal.audit.Diary.Run;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
 import dev.perch.internal.simulator.OptOuts;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds each person's answer, and what each handler has heard of opt-outs, against the simulator's
  * truth.
  */
-public record ConsentAudit(
-    BirdSimulator bird, Diary diary, List<String> handlers, Answers answers) {
+record ConsentAudit(BirdSimulator bird, Diary diary, Terms terms, View view, @Nullable Loss loss) {
   private static final int PROMISE = 9;
   private static final String ENDED = "perch.suppression_ended";
+  private static final String LIFTS = "perch.suppression_ended|preference.(granted|deleted)";
 
-  /** Asks a stack, as an application would. */
-  public interface Answers {
-    Consent to(String address, String channel, String category, @Nullable String sender);
+  List<Finding> findings() {
+    List<String> handlers =
+        terms.handlers().keySet().stream().filter(name -> terms.wants(name, ENDED)).toList();
+    List<OptOuts.Standing> records = bird.optOuts().records();
+    List<Finding> findings = new ArrayList<>();
+    for (List<String> person : bird.optOuts().people()) {
+      List<OptOuts.Standing> own =
+          records.stream().filter(record -> person.contains(record.address())).toList();
+      String about = own.isEmpty() ? "" : own.get(0).id();
+      wrongAnswers(person).forEach(finding -> findings.add(finding.about(about)));
+      for (String handler : handlers) {
+        own.forEach(
+            record ->
+                unheard(record, handler)
+                    .forEach(finding -> findings.add(finding.about(record.id()))));
+        own.stream()
+            .collect(groupingBy(OptOuts.Standing::channel, TreeMap::new, toList()))
+            .values()
+            .forEach(ofChannel -> wrongCrm(ofChannel, handler).ifPresent(findings::add));
+      }
+    }
+    return findings;
   }
 
-  /** For when the lists have been walked since their last change. */
-  public List<Finding> findings() {
-    return findings(acknowledged -> false);
+  /**
+   * Plays the docs' CRM on one person's channel. It must never write to someone whom Bird blocks.
+   * Where the records are all for one sender, it must also write to someone whom Bird does not.
+   */
+  private Optional<Finding> wrongCrm(List<OptOuts.Standing> records, String handler) {
+    Loss known = loss;
+    if (known != null
+        && records.stream().anyMatch(record -> known.touches(diary.page(record.id())))) {
+      return Optional.empty();
+    }
+    Map<String, Boolean> subscribed = new HashMap<>();
+    Set<String> senders =
+        records.stream().map(ConsentAudit::senderOf).collect(toCollection(TreeSet::new));
+    BiPredicate<OptOuts.Standing, String> covers =
+        (record, sender) -> record.sender() == null || sender.equals(record.sender());
+    records.stream()
+        .flatMap(
+            record -> diary.runs(record.id(), handler).stream().map(run -> Map.entry(run, record)))
+        .filter(each -> each.getKey().succeeded() && !each.getKey().given().late())
+        .sorted(comparing(each -> each.getKey().start()))
+        .forEach(
+            each ->
+                senders.stream()
+                    .filter(sender -> covers.test(each.getValue(), sender))
+                    .forEach(
+                        sender ->
+                            subscribed.put(sender, each.getKey().given().type().matches(LIFTS))));
+    return senders.stream()
+        .filter(
+            sender -> {
+              boolean isBlocked =
+                  records.stream()
+                      .anyMatch(
+                          record ->
+                              record.denies()
+                                  && !record.isHistory()
+                                  && covers.test(record, sender));
+              return subscribed.getOrDefault(sender, true)
+                  ? isBlocked
+                  : !isBlocked && senders.size() == 1;
+            })
+        .findFirst()
+        .map(
+            sender ->
+                Finding.wrong(
+                        ConsumerAudit.PROMISE,
+                        "as %s, a CRM ends with subscribed %s for %s, which Bird has as %s"
+                            .formatted(
+                                handler, subscribed.getOrDefault(sender, true), sender, records))
+                    .about(records.get(0).id()));
   }
 
-  /** Where all since a backup was lost, Bird's lists give back only what still stands. */
-  public List<Finding> findingsAfterLosingAllSince(Diary.Moment backup) {
-    return findings(backup::isBefore);
-  }
-
-  private List<Finding> findings(Predicate<Diary.Moment> lost) {
-    return Stream.concat(
-            bird.optOuts().people().parallelStream()
-                .flatMap(person -> wrongAnswers(person).stream()),
-            bird.optOuts().records().stream()
-                .flatMap(
-                    record ->
-                        handlers.stream()
-                            .flatMap(handler -> unheard(record, handler, lost).stream())))
-        .toList();
+  private static String senderOf(OptOuts.Standing record) {
+    return requireNonNullElse(record.sender(), "any sender");
   }
 
   private List<Finding> wrongAnswers(List<String> spellings) {
@@ -64,7 +124,7 @@ public record ConsentAudit(
           String from = sender.isEmpty() ? null : sender;
           String truth =
               bird.optOuts().decision(spellings, channel, category.equals("marketing"), from);
-          Consent ours = answers.to(address, channel, category, from);
+          Consent ours = view.consent(address, channel, category, from);
           if (!ours.decision().equals(truth) || ours.checkedAt().isEmpty()) {
             findings.add(
                 Finding.wrong(
@@ -79,22 +139,29 @@ public record ConsentAudit(
   }
 
   /** What began and was over between two walks, with its webhook dropped, nobody can know. */
-  private List<Finding> unheard(
-      OptOuts.Standing record, String handler, Predicate<Diary.Moment> lost) {
+  private List<Finding> unheard(OptOuts.Standing record, String handler) {
     List<Run> runs = diary.runs(record.id(), handler).stream().filter(Run::succeeded).toList();
     List<Fact> facts = bird.facts(record.id());
     List<Finding> findings = new ArrayList<>();
     for (Fact fact : facts) {
       boolean stands = !record.isOver() && fact.equals(facts.get(facts.size() - 1));
-      Diary.Moment acknowledged = diary.page(record.id()).acknowledged.get(Name.of(fact));
-      boolean isOwed = stands || (acknowledged != null && !lost.test(acknowledged));
+      Moment acknowledged =
+          diary.page(record.id()).acknowledged(Name.of(bird.name(), fact)).orElse(null);
+      boolean isOwed =
+          stands
+              || (acknowledged != null
+                  && (loss == null || !loss.mayHaveTakenTheRowOf(acknowledged)));
       if (isOwed && runs.stream().noneMatch(run -> tells(run, fact))) {
-        findings.add(Finding.lost(PROMISE, handler + " never heard of " + Name.of(fact)));
+        findings.add(
+            Finding.lost(PROMISE, handler + " never heard of " + Name.of(bird.name(), fact)));
       }
     }
     String end = record.isPreference() ? "preference.deleted" : ENDED;
     boolean heardOfEnd = runs.stream().anyMatch(run -> run.event().type().equals(end));
-    if (heardOfEnd != (record.isOver() && (record.isHistory() || !runs.isEmpty()))) {
+    // With the whole ledger goes all knowledge of a record that had no event.
+    boolean isForgotten = loss != null && loss.ofEverything() && record.isHistory() && !heardOfEnd;
+    if (heardOfEnd != (record.isOver() && (record.isHistory() || !runs.isEmpty()))
+        && !isForgotten) {
       findings.add(
           Finding.wrong(
               PROMISE,
@@ -103,7 +170,7 @@ public record ConsentAudit(
                   + record.id()));
     }
     runs.stream()
-        .collect(groupingBy(run -> run.event().type(), mapping(Run::key, toSet())))
+        .collect(groupingBy(run -> run.event().type(), mapping(run -> run.given().key(), toSet())))
         .forEach(
             (type, keys) -> {
               long happened =
@@ -122,9 +189,9 @@ public record ConsentAudit(
   }
 
   /** Only a preference's statements have times that Bird's lists repeat. */
-  private static boolean tells(Run run, Fact fact) {
+  private boolean tells(Run run, Fact fact) {
     return run.event().type().equals(fact.type())
         && (!fact.type().matches("preference.(granted|revoked)")
-            || run.event().equals(Name.of(fact)));
+            || run.event().equals(Name.of(bird.name(), fact)));
   }
 }

@@ -2,201 +2,196 @@ package dev.perch.internal.audit;
 
 import static java.util.Comparator.naturalOrder;
 
-import dev.perch.internal.audit.Diary.Moment;
-import dev.perch.internal.audit.Diary.Name;
-import dev.perch.internal.audit.Diary.Run;
-import dev.perch.internal.simulator.Fact;
-import java.time.Duration;
+import dev.perch.internal.simulator.StripeSimulator;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
- * Judges one handler's runs for one message. It works out the order, {@code late}, {@code missing}
- * and {@code attempt} that each should have had from what arrived and when.
+ * Judges one run. It works out the order, {@code late}, {@code missing} and {@code attempt} that it
+ * should have had from what arrived and when.
  */
-final class HandlerAudit {
-  /** More than the functions' clocks are apart in a storm. */
-  private static final Duration SKEW = Duration.ofSeconds(5);
+record HandlerAudit(Turn turn, Consumer<Finding> findings) {
 
-  private final List<Fact> facts;
-  private final List<Name> happened;
-  private final Diary.Page page;
-  private final Duration hold;
-  private final List<Finding> findings = new ArrayList<>();
-
-  private HandlerAudit(List<Fact> facts, Diary.Page page, Duration hold) {
-    this.facts = facts;
-    this.page = page;
-    this.hold = hold;
-    happened = facts.stream().map(Name::of).toList();
+  void check() {
+    if (turn.earlier().stream().anyMatch(other -> run().start().isBefore(other.end()))) {
+      misordered(5, "while it still ran for that subject");
+    }
+    checkRepeat();
+    checkMissing();
+    checkHold();
+    checkOldestFirst();
+    checkLate();
   }
 
-  /** Takes the facts in the order in which they happened, and the runs as they began. */
-  static List<Finding> of(List<Fact> facts, List<Run> runs, Diary.Page page, Duration hold) {
-    HandlerAudit audit = new HandlerAudit(facts, page, hold);
-    for (int i = 0; i < runs.size(); i++) {
-      Run run = runs.get(i);
-      audit.check(
-          run,
-          runs.subList(0, i).stream()
-              .filter(other -> other.event().subject().equals(run.event().subject()))
-              .toList());
+  /** What holds even across a loss of the tables. */
+  void checkBody() {
+    Given given = run().given();
+    String sent = turn.event().fact().body();
+    String body = given.json().replace(StripeSimulator.AGAIN, "");
+    boolean wasRebuilt = page().rebuilt().anyMatch(write -> write.event().equals(run().event()));
+    boolean isRight =
+        given.source().equals("webhook")
+            ? body.equals(sent) || Envelope.parse(body).equals(turn.event().json())
+            : wasRebuilt;
+    if (!isRight || !turn.of().mayHaveArrivedBefore(turn.event(), run().start())) {
+      findings.accept(Finding.wrong(5, run().did("with a body or a source that it did not have")));
     }
-    return audit.findings;
+    if (!turn.wants(given.type())) {
+      findings.accept(Finding.wrong(5, run().did("though it passes over that type")));
+    }
   }
 
-  /**
-   * Only the check that no event comes again without a cause. Takes a test of whether a run's
-   * record may have been lost.
-   */
-  static List<Finding> repeats(List<Run> runs, Predicate<Run> forgotten) {
-    Map<Name, Run> last = new HashMap<>();
-    List<Finding> findings = new ArrayList<>();
-    for (Run run : runs) {
-      Run before = last.put(run.event(), run);
-      if (before != null
-          && before.succeeded()
-          && !before.invocation().hadTrouble()
-          && !forgotten.test(before)) {
-        findings.add(Finding.wrong(5, say(run, "again, though the stack had its outcome")));
-      }
-    }
-    return findings;
-  }
-
-  private void check(Run run, List<Run> earlier) {
-    if (page.mayHaveArrived(run.event()).isEmpty() || !happened.contains(run.event())) {
-      findings.add(Finding.wrong(1, say(run, "which was never sent")));
-      return;
-    }
-    Fact fact = facts.get(happened.indexOf(run.event()));
-    if (run.source().equals("webhook")
-        ? run.body() != fact.body().hashCode()
-        : !page.rebuilt.containsKey(run.event())) {
-      findings.add(Finding.wrong(5, say(run, "with a body or a source that it did not have")));
-    }
-    if (earlier.stream().anyMatch(other -> run.start().isBefore(other.end()))) {
-      findings.add(Finding.misordered(5, say(run, "while it still ran for that subject")));
-    }
-    checkRepeat(run, fact, earlier);
-    checkOrder(run, earlier);
-    checkOldestFirst(run, earlier);
-    checkLate(run, earlier);
-  }
-
-  private void checkRepeat(Run run, Fact fact, List<Run> earlier) {
-    List<Run> tries = earlier.stream().filter(other -> other.event().equals(run.event())).toList();
+  private void checkRepeat() {
+    List<Run> tries = turn.triesOf(turn.event());
     int lastAttempt = 0;
     if (!tries.isEmpty()) {
       Run last = tries.get(tries.size() - 1);
-      lastAttempt = last.attempt();
-      if (last.succeeded() && !last.invocation().mayHaveForgotten(fact.webhookId(), last.key())) {
-        findings.add(
-            Finding.wrong(
-                5,
-                say(
-                    run,
-                    "again, with no failure or crash before it"
-                        + last.invocation().otherFailures())));
+      lastAttempt = last.given().attempt();
+      if (last.succeeded() && !page().mayHaveForgotten(last)) {
+        findings.accept(Finding.wrong(5, run().did("again, with no failure or crash before it")));
       }
     }
     // A crash is an attempt even if it came just before the handler was called.
-    long most = tries.size() + 1 + page.troublesBefore(run.start());
-    if (run.attempt() <= lastAttempt || run.attempt() > most) {
-      String claim = "as attempt " + run.attempt() + ", after " + tries.size() + " of its own";
-      findings.add(Finding.wrong(8, say(run, claim)));
+    int attempt = run().given().attempt();
+    if (attempt <= lastAttempt
+        || attempt > tries.size() + 1 + page().failuresBefore(run().start())) {
+      findings.accept(
+          Finding.wrong(
+              8, run().did("as attempt " + attempt + ", after " + tries.size() + " of its own")));
     }
   }
 
-  private void checkOrder(Run run, List<Run> earlier) {
-    List<String> before = Lifecycles.before(run.event().type());
-    List<String> lacking =
-        before.stream().filter(type -> ofType(type, earlier).noneMatch(Run::succeeded)).toList();
-    if (!lacking.equals(run.missing())) {
-      findings.add(
-          Finding.misordered(6, say(run, "with missing " + run.missing() + ", not " + lacking)));
+  /** Of a type that the handler passes over, the audit knows only whether it can have come. */
+  private void checkMissing() {
+    List<String> before = Lifecycles.before(turn.event().type());
+    List<String> claimed = run().given().missing();
+    List<String> lacking = new ArrayList<>();
+    for (String type : before) {
+      boolean wasTried = turn.ofType(type).anyMatch(turn::wasGiven);
+      boolean mayBeDead = turn.ofType(type).anyMatch(turn::mayBeDead);
+      boolean isHad =
+          turn.wants(type)
+              ? turn.ofType(type).anyMatch(turn::isDone)
+                  && !(mayBeDead && claimed.contains(type) && isForgotten(type))
+              : !claimed.contains(type)
+                  && turn.ofType(type)
+                      .anyMatch(each -> turn.of().mayHaveArrivedBefore(each, run().start()));
+      if (!isHad) {
+        lacking.add(type);
+        if (wasTried && !mayBeDead) {
+          misordered(6, "while " + type + " was retried");
+        }
+      }
     }
-    lacking.stream()
-        .filter(type -> ofType(type, earlier).findAny().isPresent())
-        .forEach(
-            type ->
-                findings.add(Finding.misordered(6, say(run, "while " + type + " was retried"))));
-    String predecessor = before.isEmpty() ? "" : before.get(before.size() - 1);
-    if (!lacking.contains(predecessor)) {
+    if (!lacking.equals(claimed)) {
+      misordered(6, "with missing " + claimed + ", not " + lacking);
+    }
+  }
+
+  private boolean isForgotten(String type) {
+    return turn.ofType(type)
+        .flatMap(each -> turn.triesOf(each).stream())
+        .filter(Run::succeeded)
+        .allMatch(page()::mayHaveForgotten);
+  }
+
+  /** It follows {@link #checkMissing}, which has held {@code missing} to the truth. */
+  private void checkHold() {
+    List<String> before = Lifecycles.before(turn.event().type());
+    String nearest = before.isEmpty() ? "" : before.get(before.size() - 1);
+    if (!run().given().missing().contains(nearest)) {
       return;
     }
-    Instant holdEnd = earliestHoldStart(run.event()).plus(hold).minus(SKEW);
-    if (run.start().time().isBefore(holdEnd)) {
-      findings.add(Finding.misordered(6, say(run, "before " + predecessor + ", without a hold")));
-    } else if (ofSubject(run.event())
-        .filter(event -> event.type().equals(predecessor))
-        .flatMap(event -> page.arrived(event).stream())
-        .anyMatch(arrival -> arrival.time().isBefore(holdEnd))) {
-      findings.add(
-          Finding.misordered(6, say(run, "before " + predecessor + ", which had come in time")));
+    Terms terms = turn.of().terms();
+    // When a hold runs out, it also ends those of the events that it waits for.
+    Instant end =
+        turn.ofSubject()
+            .filter(
+                other ->
+                    other.place() == turn.event().place()
+                        || Lifecycles.before(other.type()).contains(turn.event().type()))
+            .flatMap(other -> page().mayHaveArrived(other.name()).stream())
+            .map(Moment::time)
+            .reduce(turn.time(), BinaryOperator.minBy(naturalOrder()))
+            .plus(terms.hold())
+            .minus(terms.margin());
+    if (turn.time().isBefore(end)) {
+      misordered(6, "before " + nearest + ", without a hold");
+    } else if (turn.ofType(nearest)
+        .filter(other -> !turn.mayBeDead(other))
+        .anyMatch(
+            other ->
+                turn.of().wasSeenBy(other, turn.time())
+                    || (!terms.hold().isZero()
+                        && page()
+                            .arrived(other.name())
+                            .filter(at -> at.time().isBefore(end))
+                            .isPresent()))) {
+      misordered(6, "before " + nearest + ", which had come in time");
     }
   }
 
-  /** When a hold runs out, it also ends those of the events that it waits for. */
-  private Instant earliestHoldStart(Name event) {
-    return ofSubject(event)
-        .filter(
-            other -> other.equals(event) || Lifecycles.before(other.type()).contains(event.type()))
-        .flatMap(other -> page.mayHaveArrived(other).stream())
-        .map(Moment::time)
-        .min(naturalOrder())
-        .orElseThrow();
-  }
-
-  /** An older event that the handler has been tried with is surely stored, and so goes first. */
-  private void checkOldestFirst(Run run, List<Run> earlier) {
-    earlier.stream()
-        .map(Run::event)
-        .distinct()
-        .filter(other -> happened.indexOf(other) < happened.indexOf(run.event()))
-        .filter(other -> Lifecycles.compete(run.event().type(), other.type()))
+  private void checkOldestFirst() {
+    turn.ofSubject()
         .filter(
             other ->
-                earlier.stream()
-                    .noneMatch(tried -> tried.event().equals(other) && tried.succeeded()))
-        .forEach(
-            other -> findings.add(Finding.misordered(6, say(run, "ahead of the older " + other))));
+                other.place() < turn.event().place()
+                    && other.competesWith(turn.event())
+                    && turn.wants(other.type()))
+        .filter(other -> !turn.isDone(other) && !turn.mayBeDead(other) && isStored(other))
+        .filter(other -> !turn.of().areUnlinked(other, turn.event(), this::isStored))
+        .forEach(other -> misordered(6, "ahead of the older " + other.name()));
   }
 
-  private void checkLate(Run run, List<Run> earlier) {
-    List<Name> rivals =
-        ofSubject(run.event())
-            .filter(other -> happened.indexOf(other) > happened.indexOf(run.event()))
-            .filter(other -> Lifecycles.compete(other.type(), run.event().type()))
-            .toList();
-    boolean overtaken = earlier.stream().anyMatch(other -> rivals.contains(other.event()));
+  /** The worker looks for what is still queued, but for Bird's statuses, which have their waits. */
+  private boolean isStored(Happening other) {
+    boolean isLookedFor =
+        !turn.of().provider().equals("bird") && page().failuresBefore(run().start()) == 0;
+    return turn.wasGiven(other)
+        || turn.of().wasSeenBy(other, turn.time())
+        || (isLookedFor
+            && page()
+                .arrived(other.name())
+                .filter(at -> at.time().plus(turn.of().terms().slack()).isBefore(turn.time()))
+                .isPresent());
+  }
+
+  private void checkLate() {
+    Happening event = turn.event();
+    List<Happening> rivals = turn.ofSubject().filter(event::competesWith).toList();
+    Predicate<Happening> isNewer = other -> other.place() > event.place();
+    Predicate<Happening> isUnlinked = other -> turn.of().areUnlinked(event, other, turn::wasGiven);
     // After a crash Perch cannot know whether a handler had begun, and must assume that it had.
-    boolean doubtful =
-        page.troublesBefore(run.start()) > 0
-            && rivals.stream()
-                .flatMap(rival -> page.mayHaveArrived(rival).stream())
-                .anyMatch(arrival -> arrival.isBefore(run.start()));
-    if (overtaken && !run.late()) {
-      findings.add(Finding.misordered(6, say(run, "after a newer event, and not flagged late")));
-    } else if (run.late() && !overtaken && !doubtful) {
-      findings.add(Finding.misordered(6, say(run, "flagged late, though nothing overtook it")));
+    boolean crashed = page().failuresBefore(run().start()) > 0;
+    boolean mustBe =
+        rivals.stream().filter(turn::wasGiven).anyMatch(isNewer.and(isUnlinked.negate()));
+    boolean mayBe =
+        rivals.stream()
+            .filter(
+                other ->
+                    turn.wasGiven(other)
+                        || (crashed && turn.of().mayHaveArrivedBefore(other, run().start())))
+            .anyMatch(isNewer.or(isUnlinked));
+    if (mustBe && !run().given().late()) {
+      misordered(6, "after a newer event, and not flagged late");
+    } else if (run().given().late() && !mayBe) {
+      misordered(6, "flagged late, though nothing overtook it");
     }
   }
 
-  private Stream<Name> ofSubject(Name event) {
-    return happened.stream().filter(other -> other.subject().equals(event.subject()));
+  private void misordered(int promise, String how) {
+    findings.accept(Finding.misordered(promise, run().did(how)));
   }
 
-  private static Stream<Run> ofType(String type, List<Run> runs) {
-    return runs.stream().filter(run -> run.event().type().equals(type));
+  private Run run() {
+    return turn.run();
   }
 
-  private static String say(Run run, String how) {
-    return run.handler() + " got " + run.event() + " " + how;
+  private Page page() {
+    return turn.of().page();
   }
 }

@@ -3,7 +3,6 @@ package dev.perch.internal.audit;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.api.Cost;
 import dev.perch.api.Message;
 import dev.perch.internal.simulator.Fact;
@@ -22,26 +21,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds one message, as {@code PerchClient} gives it, against what it should be. */
 public final class LedgerAudit {
+  static final String UNPRICED = "unpriced";
+
   private LedgerAudit() {}
 
   /**
    * What some of a message's events add up to. Perch ranks events by phase and time. This takes the
    * last of them in the order in which they really happened, which only the simulator knows.
    */
-  static Truth impliedBy(String id, List<Fact> facts) {
+  static Truth impliedBy(String id, List<Happening> events) {
+    List<Fact> facts = events.stream().map(Happening::fact).toList();
     Map<String, String> statuses = new HashMap<>();
     Map<String, BigDecimal> amounts = new HashMap<>();
     String currency = null;
-    for (Fact fact : facts) {
-      String whose = requireNonNullElse(fact.recipientId(), "");
-      Lifecycles.status(fact).ifPresent(status -> statuses.put(whose, status));
-      JsonNode cost = Diary.parse(fact.body()).at("/data/cost");
-      for (String component : List.of("transaction_amount", "passthrough_amount")) {
-        if (cost.hasNonNull(component)) {
-          amounts.put(component, new BigDecimal(cost.path(component).asText()));
-          currency = cost.path("currency_code").asText();
-        }
-      }
+    for (Happening event : events) {
+      event
+          .status()
+          .ifPresent(
+              status -> statuses.put(requireNonNullElse(event.fact().recipientId(), ""), status));
+      amounts.putAll(event.amounts());
+      currency =
+          event.amounts().isEmpty()
+              ? currency
+              : event.json().at("/data/cost/currency_code").asText();
     }
     String own = requireNonNullElse(statuses.remove(""), "none");
     List<Recipient> recipients =
@@ -76,6 +78,7 @@ public final class LedgerAudit {
     List<Finding> findings = new ArrayList<>();
     List<String> counted = new ArrayList<>();
     ours.ifPresent(message -> message.timeline().forEach(item -> counted.add(item.type())));
+    counted.remove("perch.overdue");
     for (String type : truth.eventTypes()) {
       if (!counted.remove(type)) {
         findings.add(Finding.lost(completeness, truth.id() + " lacks " + type + " in the ledger"));
@@ -129,8 +132,8 @@ public final class LedgerAudit {
     return plain(transaction) + " + " + plain(fee) + (currency == null ? "" : " " + currency);
   }
 
-  private static String plain(@Nullable BigDecimal amount) {
-    return amount == null ? "unpriced" : amount.stripTrailingZeros().toPlainString();
+  static String plain(@Nullable BigDecimal amount) {
+    return amount == null ? UNPRICED : amount.stripTrailingZeros().toPlainString();
   }
 
   private static int count(List<Fact> facts, String recipient, String type) {

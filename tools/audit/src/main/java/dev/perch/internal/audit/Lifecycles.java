@@ -1,6 +1,5 @@
 package dev.perch.internal.audit;
 
-import dev.perch.internal.simulator.Fact;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,7 +17,8 @@ public final class Lifecycles {
           List.of("email.accepted", "email.processed", "email.deferred"),
           List.of("email.accepted", "email.processed", "email.bounced"),
           List.of("email.accepted", "email.processed", "email.delivered", "email.opened"),
-          List.of("email.accepted", "email.processed", "email.delivered", "email.clicked"));
+          List.of("email.accepted", "email.processed", "email.delivered", "email.clicked"),
+          List.of("order.placed", "order.shipped", "order.returned"));
 
   private static final Set<String> WITHOUT_STATUS =
       Set.of(
@@ -26,7 +26,8 @@ public final class Lifecycles {
           "email.clicked",
           "email.unsubscribed",
           "email.list_unsubscribed",
-          "email.out_of_band_bounce");
+          "email.out_of_band_bounce",
+          "order.noted");
 
   private Lifecycles() {}
 
@@ -42,15 +43,15 @@ public final class Lifecycles {
         .orElse(List.of());
   }
 
-  /** Stripe says what the status is. */
-  static Optional<String> status(Fact fact) {
-    return Optional.ofNullable(Diary.parse(fact.body()).at("/data/object/status").textValue())
-        .or(() -> status(fact.type()));
+  /** Whether it ends the wait of a deadline. */
+  static boolean isOutcome(String type) {
+    return type.matches(
+        "sms.(delivered|undelivered|failed|expired|rejected)|payment_intent.(succeeded|canceled)");
   }
 
-  private static Optional<String> status(String type) {
+  static Optional<String> status(String type) {
     String word =
-        type.equals("whatsapp.read") ? "delivered" : type.substring(type.indexOf('.') + 1);
+        type.equals("whatsapp.read") ? "delivered" : type.substring(type.lastIndexOf('.') + 1);
     return WITHOUT_STATUS.contains(type) ? Optional.empty() : Optional.of(word);
   }
 

@@ -28,7 +28,7 @@ public final class PaymentAudit {
     long toldByCharge = 0;
     long toldByRefunds = 0;
     for (Fact fact : arrived) {
-      JsonNode object = Diary.parse(fact.body()).at("/data/object");
+      JsonNode object = Envelope.parse(fact.body()).at("/data/object");
       if (fact.type().startsWith("refund.")) {
         toldByRefunds += fact.type().equals("refund.created") ? object.path("amount").asLong() : 0;
         continue;

@@ -1,21 +1,17 @@
 package dev.perch.internal.simulator;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.sun.net.httpserver.Headers;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
-import java.io.IOException;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What every API call passes through: the key, the limits, validation and the error format. */
-final class ApiHandler implements HttpHandler {
+final class ApiHandler implements Api {
   private static final int REQUESTS_KEPT = 5000;
 
   final String apiKey;
@@ -36,67 +32,56 @@ final class ApiHandler implements HttpHandler {
   }
 
   @Override
-  public void handle(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      String requestId = dice.id("req");
-      exchange.getResponseHeaders().set("X-Request-Id", requestId);
-      String text = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-      try {
-        Route route = route(exchange);
-        respond(exchange, route.status(), answer(exchange, route, text));
-      } catch (RuntimeException e) {
-        ApiError error =
-            e instanceof ApiError refusal
-                ? refusal
-                : new ApiError(500, "E99500", "InternalError", e.toString());
-        respond(exchange, error.status, error.body(requestId));
-      }
+  public Answer answer(Call call) {
+    String requestId = dice.id("req");
+    Map<String, String> headers = new HashMap<>(Map.of("X-Request-Id", requestId));
+    try {
+      Route route = route(call);
+      return respond(call, route.status(), headers, answer(call, route, headers));
+    } catch (RuntimeException e) {
+      ApiError error =
+          e instanceof ApiError refusal
+              ? refusal
+              : new ApiError(500, "E99500", "InternalError", e.toString());
+      return respond(call, error.status, headers, error.body(requestId));
     }
   }
 
-  private Route route(HttpExchange exchange) {
-    if (!("Bearer " + apiKey).equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
+  private Route route(Call call) {
+    if (!("Bearer " + apiKey).equals(call.headers().get("authorization"))) {
       throw new ApiError(401, "E99401", "Unauthorized", "The API key is not valid.");
     }
     return routes.stream()
-        .filter(route -> route.method().equals(exchange.getRequestMethod()))
-        .filter(route -> route.path().matcher(exchange.getRequestURI().getPath()).matches())
+        .filter(route -> route.method().equals(call.method()))
+        .filter(route -> route.path().matcher(call.uri().getPath()).matches())
         .findAny()
         .orElseThrow(ApiError::notFound);
   }
 
-  private JsonNode answer(HttpExchange exchange, Route route, String text) {
+  private JsonNode answer(Call call, Route route, Map<String, String> response) {
     Instant now = clock.instant();
-    URI uri = exchange.getRequestURI();
-    Headers response = exchange.getResponseHeaders();
+    URI uri = call.uri();
+
     limits.admit(route.policy(), faults.throttled.test(uri.toString()), now, response);
     int refusal = faults.refusal.applyAsInt(uri.toString());
     if (refusal != 0) {
       throw new ApiError(refusal, "E99" + refusal, "Refused", "The call was refused.");
     }
-    Request request = Request.parse(route, uri, text, now);
-    String key = exchange.getRequestHeaders().getFirst("Idempotency-Key");
+    Request request = Request.parse(route, uri, call.body(), now);
+    String key = call.headers().get("idempotency-key");
     if (key == null || !route.writes()) {
       return route.handler().apply(request);
     }
-    String call = route.method() + " " + uri + " " + text;
-    return idempotency.once(key, call, now, response, () -> route.handler().apply(request));
+    String whole = route.method() + " " + uri + " " + call.body();
+    return idempotency.once(key, whole, now, response, () -> route.handler().apply(request));
   }
 
-  private void respond(HttpExchange exchange, int status, JsonNode body) throws IOException {
-    remember(exchange.getRequestMethod() + " " + exchange.getRequestURI() + " -> " + status);
-    if (body.isMissingNode()) {
-      exchange.sendResponseHeaders(status, -1);
-      return;
-    }
-    byte[] bytes =
-        faults
-            .distorted
-            .apply(exchange.getRequestURI().toString(), body.toString())
-            .getBytes(UTF_8);
-    exchange.getResponseHeaders().set("Content-Type", "application/json");
-    exchange.sendResponseHeaders(status, bytes.length);
-    exchange.getResponseBody().write(bytes);
+  private Answer respond(Call call, int status, Map<String, String> headers, JsonNode body) {
+    remember(call.method() + " " + call.uri() + " -> " + status);
+    return new Answer(
+        status,
+        headers,
+        body.isMissingNode() ? "" : faults.distorted.apply(call.uri().toString(), body.toString()));
   }
 
   private synchronized void remember(String request) {

@@ -1,11 +1,6 @@
 package dev.perch.internal.simulator;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpServer;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
@@ -28,7 +23,7 @@ import java.util.stream.Stream;
  *
  * <p>Start the JVM with {@code -Dsun.net.httpserver.nodelay=true}, or each call takes about 40 ms.
  */
-public final class BirdSimulator implements AutoCloseable {
+public final class BirdSimulator implements SimulatedProvider, AutoCloseable {
   private final Clock callersClock;
   private final Clock clock;
   private final Dice dice;
@@ -37,16 +32,17 @@ public final class BirdSimulator implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool(BirdSimulator::daemon);
   private final Dispatcher dispatcher;
   private final Replays replays;
+  private final Courier courier;
   private final Forger forger;
   private final OptOuts optOuts;
   private final ApiHandler api;
-  private final HttpServer server;
+  private final ApiServer server;
 
-  private BirdSimulator(Clock callersClock, long seed) throws IOException {
+  public BirdSimulator(Clock callersClock, long seed, Wire wire) {
     this.callersClock = callersClock;
     clock = Clock.tick(callersClock, Duration.ofMillis(1));
     var seeds = new Dice(seed);
-    var courier = new Courier();
+    courier = new Courier(wire);
     dice = new Dice(seeds.key());
     dispatcher = new Dispatcher(clock, new Dice(seeds.key()), faults, courier, threads);
     replays = new Replays(dispatcher);
@@ -57,23 +53,40 @@ public final class BirdSimulator implements AutoCloseable {
     optOuts = new OptOuts(clock, new Dice(seeds.key()), messages, dispatcher);
     routes.addAll(optOuts.routes());
     api = new ApiHandler(clock, ofApi, faults, routes);
-    var loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-    server = HttpServer.create(new InetSocketAddress(loopback, 0), 0);
-    server.createContext("/", api);
-    server.setExecutor(threads);
-    server.start();
+    server = new ApiServer(api, threads);
   }
 
   public static BirdSimulator start(Clock clock, long seed) {
-    try {
-      return new BirdSimulator(clock, seed);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new BirdSimulator(clock, seed, Wire.loopback());
   }
 
   public URI url() {
-    return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+    return server.url();
+  }
+
+  /** What {@link #url} serves. */
+  public Api api() {
+    return api;
+  }
+
+  @Override
+  public String name() {
+    return "bird";
+  }
+
+  @Override
+  public boolean knows(String id) {
+    return messages.has(id);
+  }
+
+  @Override
+  public int events() {
+    return dispatcher.expected();
+  }
+
+  @Override
+  public List<Runnable> takeDue() {
+    return dispatcher.dueOneByOne();
   }
 
   public String apiKey() {
@@ -170,6 +183,7 @@ public final class BirdSimulator implements AutoCloseable {
     return dispatcher.deliverDue();
   }
 
+  @Override
   public Optional<Instant> nextDue() {
     return dispatcher.nextDue();
   }
@@ -206,13 +220,14 @@ public final class BirdSimulator implements AutoCloseable {
         });
   }
 
-  /** Delays each first attempt by up to {@code maxDelay}, and delivers a share of events twice. */
-  public void disorder(double duplicateRate, Duration maxDelay) {
+  @Override
+  public void disorder(double duplicateRate, double delayedShare, Duration maxDelay) {
+    faults.delayedShare = delayedShare;
     faults.duplicateRate = duplicateRate;
     faults.maxDelay = maxDelay;
   }
 
-  /** While down, attempts and pings fail as connection errors and no request is made. */
+  @Override
   public void receiverDown(boolean down) {
     faults.receiverDown = down;
   }
@@ -222,8 +237,14 @@ public final class BirdSimulator implements AutoCloseable {
     faults.dropped = event -> which.test(event.fact());
   }
 
+  @Override
   public void failAlways(Predicate<Fact> which) {
     faults.failing = event -> which.test(event.fact());
+  }
+
+  /** Signs and posts a body that is no event of any story, and tells no one. */
+  public int post(Fact fact) {
+    return courier.deliver(newestEndpoint(), fact, clock.instant()).status();
   }
 
   /** Posts to the newest endpoint, past all faults and unlogged. Gives 0 if nothing answers. */
@@ -231,7 +252,7 @@ public final class BirdSimulator implements AutoCloseable {
     return dispatcher.send(newestEndpoint(), messages.get(fact.messageId()), fact).status();
   }
 
-  /** Posts in turn a wrong secret, a tampered body, a stale timestamp and a missing header. */
+  @Override
   public List<Integer> forge(int count) {
     return Stream.generate(() -> forger.post(newestEndpoint(), clock.instant()))
         .limit(count)
@@ -270,7 +291,7 @@ public final class BirdSimulator implements AutoCloseable {
     faults.oldPaging = old;
   }
 
-  /** The webhooks whose time has come, delivered or not, in the order that things happened. */
+  @Override
   public List<Fact> facts(String messageId) {
     Story story = messages.get(messageId);
     return story.raisesWebhooks
@@ -287,7 +308,7 @@ public final class BirdSimulator implements AutoCloseable {
     return List.copyOf(messages.get(messageId).arrivals);
   }
 
-  /** Tells of each request that reaches a receiver, and whether it was acknowledged. */
+  @Override
   public void onDelivery(BiConsumer<Fact, Boolean> observer) {
     dispatcher.observer = observer;
   }
@@ -303,7 +324,7 @@ public final class BirdSimulator implements AutoCloseable {
 
   @Override
   public void close() {
-    server.stop(0);
+    server.close();
     threads.shutdownNow();
   }
 

@@ -44,6 +44,7 @@ final class Dispatcher {
   private final List<Endpoint> endpoints = new CopyOnWriteArrayList<>();
   private final Queue<Event> upcoming = new PriorityQueue<>(comparing(Event::raisedAt));
   private final Queue<Delivery> pending = new PriorityQueue<>(comparing(Delivery::due));
+  private int expected;
 
   Dispatcher(Clock clock, Dice dice, Faults faults, Courier courier, Executor threads) {
     this.clock = clock;
@@ -82,6 +83,25 @@ final class Dispatcher {
 
   synchronized void expect(List<Event> events) {
     upcoming.addAll(events);
+    expected += events.size();
+  }
+
+  synchronized int expected() {
+    return expected;
+  }
+
+  /** Each settles as soon as it has its reply. */
+  List<Runnable> dueOneByOne() {
+    return takeDue(clock.instant()).stream()
+        .<Runnable>map(
+            delivery ->
+                () -> {
+                  Instant now = clock.instant();
+                  if (isAttempted(delivery)) {
+                    settle(delivery, send(delivery), now);
+                  }
+                })
+        .toList();
   }
 
   synchronized void redeliver(Endpoint to, Event event) {
@@ -131,15 +151,17 @@ final class Dispatcher {
     return due;
   }
 
+  /** Bird does not say what a pause does to queued retries. Assume the worst: they are lost. */
+  private boolean isAttempted(Delivery delivery) {
+    return endpoints.contains(delivery.to())
+        && !delivery.to().paused()
+        && !faults.dropped.test(delivery.event());
+  }
+
   private int attempt(List<Delivery> due) {
-    // Bird does not say what a pause does to queued retries. Assume the worst: they are lost.
-    List<Delivery> batch =
-        due.stream()
-            .filter(delivery -> endpoints.contains(delivery.to()) && !delivery.to().paused())
-            .filter(delivery -> !faults.dropped.test(delivery.event()))
-            .toList();
+    List<Delivery> batch = due.stream().filter(this::isAttempted).toList();
     Instant now = clock.instant();
-    var replies = new Courier.Reply[batch.size()];
+    var replies = new Wire.Reply[batch.size()];
     var next = new AtomicInteger();
     Runnable worker =
         () -> {
@@ -158,16 +180,16 @@ final class Dispatcher {
     return batch.size();
   }
 
-  private Courier.Reply send(Delivery delivery) {
+  private Wire.Reply send(Delivery delivery) {
     Event event = delivery.event();
     if (faults.receiverDown || faults.failing.test(event)) {
-      return Courier.Reply.NONE;
+      return Wire.Reply.NONE;
     }
     return send(delivery.to(), event.story(), event.fact());
   }
 
-  Courier.Reply send(Endpoint to, Story story, Fact fact) {
-    Courier.Reply reply = courier.deliver(to, fact, clock.instant());
+  Wire.Reply send(Endpoint to, Story story, Fact fact) {
+    Wire.Reply reply = courier.deliver(to, fact, clock.instant());
     observer.accept(fact, reply.acknowledged());
     if (reply.acknowledged()) {
       story.arrivals.add(fact.type());
@@ -175,16 +197,16 @@ final class Dispatcher {
     return reply;
   }
 
-  Courier.Reply ping(Endpoint to, String id, String body) {
-    Courier.Reply reply =
-        faults.receiverDown ? Courier.Reply.NONE : courier.ping(to, id, body, clock.instant());
+  Wire.Reply ping(Endpoint to, String id, String body) {
+    Wire.Reply reply =
+        faults.receiverDown ? Wire.Reply.NONE : courier.ping(to, id, body, clock.instant());
     if (reply.acknowledged()) {
       to.succeeded();
     }
     return reply;
   }
 
-  private synchronized void settle(Delivery delivery, Courier.Reply reply, Instant now) {
+  private synchronized void settle(Delivery delivery, Wire.Reply reply, Instant now) {
     Endpoint to = delivery.to();
     to.log(new Endpoint.Attempt(dice.key(), delivery.event(), to.url(), now, reply));
     if (reply.acknowledged()) {
@@ -204,6 +226,7 @@ final class Dispatcher {
   }
 
   private Instant delayed(Instant time) {
-    return time.plusMillis(dice.between(0, faults.maxDelay.toMillis()));
+    boolean isDelayed = faults.delayedShare == 1 || dice.chance(faults.delayedShare);
+    return time.plusMillis(isDelayed ? dice.between(0, faults.maxDelay.toMillis()) : 0);
   }
 }

@@ -18,7 +18,7 @@ final class Endpoint {
   private static final Duration ATTEMPTS_KEPT = Duration.ofDays(3);
   private static final int MOST_SECRETS = 5;
 
-  record Attempt(long key, Event event, URI url, Instant at, Courier.Reply reply) {}
+  record Attempt(long key, Event event, URI url, Instant at, Wire.Reply reply) {}
 
   private record Secret(String value, Instant expires) {}
 

@@ -8,6 +8,7 @@ import java.util.function.ToIntFunction;
 /** What is going wrong at the moment. */
 final class Faults {
   volatile double duplicateRate;
+  volatile double delayedShare = 1;
   volatile Duration maxDelay = Duration.ZERO;
   volatile boolean receiverDown;
   volatile boolean oldPaging;

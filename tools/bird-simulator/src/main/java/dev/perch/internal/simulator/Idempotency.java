@@ -3,7 +3,6 @@ package dev.perch.internal.simulator;
 import static dev.perch.internal.simulator.ApiError.require;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.sun.net.httpserver.Headers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -20,7 +19,11 @@ final class Idempotency {
   private final Map<String, Call> calls = new ConcurrentHashMap<>();
 
   JsonNode once(
-      String key, String request, Instant now, Headers response, Supplier<JsonNode> write) {
+      String key,
+      String request,
+      Instant now,
+      Map<String, String> response,
+      Supplier<JsonNode> write) {
     require(key.length() <= 255, "Idempotency-Key", "At most 255 characters.");
     calls.values().removeIf(call -> !call.at().plus(KEPT).isAfter(now));
     var call = new Call(request, now, new CompletableFuture<>());
@@ -38,7 +41,7 @@ final class Idempotency {
     } else if (!earlier.answer().isDone()) {
       throw new ApiError(409, "E01004", "RequestInProgress", "The first call is still running.");
     }
-    response.set("Idempotency-Replay", "true");
+    response.put("Idempotency-Replay", "true");
     return earlier.answer().join();
   }
 }

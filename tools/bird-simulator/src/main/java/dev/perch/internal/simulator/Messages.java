@@ -21,6 +21,10 @@ final class Messages {
     family(story.getClass()).add(story.createdAt, story);
   }
 
+  boolean has(String id) {
+    return byId.containsKey(id);
+  }
+
   Story get(String id) {
     return Optional.ofNullable(byId.get(id))
         .orElseThrow(() -> new IllegalArgumentException("No message has the id " + id));

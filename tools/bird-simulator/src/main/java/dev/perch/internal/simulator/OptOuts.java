@@ -35,7 +35,14 @@ public final class OptOuts {
 
   /** What is true of one record. */
   public record Standing(
-      String id, boolean isPreference, boolean denies, boolean isOver, boolean isHistory) {}
+      String id,
+      String address,
+      String channel,
+      @Nullable String sender,
+      boolean isPreference,
+      boolean denies,
+      boolean isOver,
+      boolean isHistory) {}
 
   private final Clock clock;
   private final Dice dice;
@@ -95,6 +102,15 @@ public final class OptOuts {
     return announce(story);
   }
 
+  /**
+   * Grants a preference and revokes it within one millisecond, so both statements have one time.
+   */
+  public synchronized String grantAndRevoke(String channel, String address) {
+    ConsentStory story = requireNonNull(byId.get(prefer(channel, address, null, "granted", false)));
+    story.word = "revoked";
+    return announce(story);
+  }
+
   /** Ends a record. Only a preference's end has a webhook. */
   public synchronized void remove(String id) {
     ConsentStory story = dated(requireNonNull(byId.get(id), id));
@@ -135,16 +151,31 @@ public final class OptOuts {
               : dice.pick((channel.equals("sms") ? SENDERS : ACCOUNTS).toArray(String[]::new));
       Optional<ConsentStory> standing =
           recordsOf(spellings).filter(each -> each.endedAt == null).findFirst();
+      boolean prefers = dice.chance(0.6);
+      String from =
+          !prefers && channel.equals("sms") ? requireNonNullElse(sender, Story.OUR_NUMBER) : sender;
+      String reason = channel.equals("email") ? dice.pick("hard_bounce", "complaint") : "manual";
+      // Bird has one record at a time for a person, a channel, a sender and a reason.
+      Optional<ConsentStory> same =
+          recordsOf(spellings)
+              .filter(
+                  each ->
+                      each.endedAt == null
+                          && each.channel.equals(channel)
+                          && Objects.equals(each.sender, from))
+              .filter(each -> prefers ? each.isPreference() : each.word.equals(reason))
+              .findFirst();
       if (standing.isPresent() && dice.chance(0.4)) {
         remove(standing.get().id);
-      } else if (dice.chance(0.6)) {
-        prefer(channel, address, sender, dice.pick("granted", "revoked"), dice.chance(0.5));
-      } else {
-        suppress(
+      } else if (prefers) {
+        prefer(
             channel,
-            address,
-            channel.equals("sms") ? requireNonNullElse(sender, Story.OUR_NUMBER) : sender,
-            channel.equals("email") ? dice.pick("hard_bounce", "complaint") : "manual");
+            same.map(each -> each.address).orElse(address),
+            from,
+            dice.pick("granted", "revoked"),
+            dice.chance(0.5));
+      } else if (same.isEmpty()) {
+        suppress(channel, address, from, reason);
       }
     }
   }
@@ -164,6 +195,9 @@ public final class OptOuts {
             each ->
                 new Standing(
                     each.id,
+                    each.address,
+                    each.channel,
+                    each.sender,
                     each.isPreference(),
                     each.denies(),
                     each.endedAt != null,
@@ -244,7 +278,7 @@ public final class OptOuts {
     return story;
   }
 
-  /** Two changes to one record never share a time, since Bird does not say which would win. */
+  /** Two changes to one record seldom share a time, and Bird does not say which would win. */
   private ConsentStory dated(ConsentStory story) {
     story.pen = Collections.max(List.of(clock.instant(), story.pen.plusMillis(1)));
     return story;

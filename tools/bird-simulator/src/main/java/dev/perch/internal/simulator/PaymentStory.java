@@ -11,13 +11,11 @@ import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.IntSupplier;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that will happen to one PaymentIntent, its charges and its refunds, in whole seconds. */
 public final class PaymentStory {
-  static final String API_VERSION = "2025-12-15.clover";
 
   /** What has really happened to a payment so far. */
   public record Standing(String status, String currency, long received, long refunded) {}
@@ -30,7 +28,7 @@ public final class PaymentStory {
   final String account;
   final List<Step> steps = new CopyOnWriteArrayList<>();
 
-  private final Supplier<String> ids;
+  private final StripeWriter stripe;
   private final BiConsumer<Fact, PaymentStory> raise;
   private final ObjectNode payment;
 
@@ -38,20 +36,18 @@ public final class PaymentStory {
   private @Nullable ObjectNode refund;
   private Instant time;
 
-  /** The account is empty for the platform's own. */
   PaymentStory(
-      Supplier<String> ids,
+      StripeWriter stripe,
       BiConsumer<Fact, PaymentStory> raise,
       Instant now,
-      String account,
       long amount,
       String currency,
       String order) {
-    this.ids = ids;
+    this.stripe = stripe;
     this.raise = raise;
 
-    this.account = account;
-    id = "pi_" + ids.get();
+    account = stripe.account();
+    id = stripe.id("pi");
     createdAt = now.plusMillis(999).truncatedTo(ChronoUnit.SECONDS);
     time = createdAt;
     payment =
@@ -117,15 +113,19 @@ public final class PaymentStory {
   }
 
   public PaymentStory isRefunded(long amount) {
+    return isRefunded(amount, "succeeded");
+  }
+
+  private PaymentStory isRefunded(long amount, String status) {
     ObjectNode before = changeRefunded(amount);
     tell("charge.refunded", requireNonNull(charge), before);
     refund =
-        object("refund", "re_" + ids.get())
+        object("refund", stripe.id("re"))
             .put("amount", amount)
             .put("currency", payment.path("currency").asText())
             .put("charge", charge.path("id").asText())
             .put("payment_intent", id)
-            .put("status", "succeeded");
+            .put("status", status);
     tell("refund.created", refund, null);
     return this;
   }
@@ -134,8 +134,13 @@ public final class PaymentStory {
    * Stripe's documents do not say whether the charge raises an event too, so it can go either way.
    */
   public PaymentStory hasItsRefundFail(boolean chargeTells) {
+    return losesItsRefund("refund.failed", "failed", chargeTells);
+  }
+
+  private PaymentStory losesItsRefund(String type, String status, boolean chargeTells) {
     ObjectNode before = changeRefunded(-requireNonNull(refund).path("amount").asLong());
-    tell("refund.failed", refund.put("status", "failed"), null);
+    ObjectNode previous = type.endsWith(".updated") ? refund.deepCopy().retain("status") : null;
+    tell(type, refund.put("status", status), previous);
     if (chargeTells) {
       tell("charge.updated", requireNonNull(charge), before);
     }
@@ -168,11 +173,19 @@ public final class PaymentStory {
       case 1 -> after(pause.getAsInt()).processes().after(pause.getAsInt()).succeeds();
       default -> after(pause.getAsInt()).succeeds();
     }
-    for (int refunds = 0; refunds < 2 && dice.nextInt(5) < 2; refunds++) {
-      after(1 + pause.getAsInt()).isRefunded(1 + dice.nextInt((int) amount / 3));
-      if (dice.nextInt(3) == 0) {
+    boolean wasRefunded = false;
+    for (int refunds = 0; refunds < 3 && dice.nextInt(5) < 2; refunds++) {
+      int end = dice.nextInt(5);
+      after(pause.getAsInt() + (wasRefunded ? 0 : 1))
+          .isRefunded(
+              1 + dice.nextInt((int) amount / 4), end == 0 ? "requires_action" : "succeeded");
+      if (end == 0) {
+        after(1 + pause.getAsInt())
+            .losesItsRefund("refund.updated", "canceled", dice.nextBoolean());
+      } else if (end == 1) {
         after(1 + pause.getAsInt()).hasItsRefundFail(dice.nextBoolean());
       }
+      wasRefunded = end > 1;
     }
     return this;
   }
@@ -196,7 +209,7 @@ public final class PaymentStory {
 
   private ObjectNode newCharge(String status, long captured) {
     charge =
-        object("charge", "ch_" + ids.get())
+        object("charge", stripe.id("ch"))
             .put("amount", payment.path("amount").asLong())
             .put("amount_captured", captured)
             .put("amount_refunded", 0)
@@ -216,31 +229,11 @@ public final class PaymentStory {
   }
 
   private ObjectNode object(String kind, String objectId) {
-    return Json.object()
-        .put("id", objectId)
-        .put("object", kind)
-        .put("created", time.getEpochSecond())
-        .put("livemode", true);
+    return stripe.object(kind, objectId, time);
   }
 
   private void tell(String type, ObjectNode object, @Nullable ObjectNode previous) {
-    ObjectNode event =
-        object("event", "evt_" + ids.get()).put("api_version", API_VERSION).put("type", type);
-    ObjectNode data = event.putObject("data").set("object", object);
-    if (previous != null) {
-      data.set("previous_attributes", previous);
-    }
-    if (!account.isEmpty()) {
-      event.put("account", account);
-    }
-    Fact fact =
-        new Fact(
-            event.path("id").asText(),
-            object.path("id").asText(),
-            null,
-            type,
-            time,
-            event.toPrettyString());
+    Fact fact = stripe.event(type, time, object, previous);
     step(fact);
     raise.accept(fact, this);
   }

@@ -1,6 +1,5 @@
 package dev.perch.internal.simulator;
 
-import com.sun.net.httpserver.Headers;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Locale;
@@ -23,7 +22,8 @@ final class RateLimits {
     quotas = Map.of(Policy.LIST, lists, Policy.READ, reads, Policy.WRITE, writes);
   }
 
-  synchronized void admit(Policy policy, boolean throttled, Instant now, Headers response) {
+  synchronized void admit(
+      Policy policy, boolean throttled, Instant now, Map<String, String> response) {
     if (minute != now.getEpochSecond() / 60) {
       minute = now.getEpochSecond() / 60;
       used.clear();
@@ -32,10 +32,10 @@ final class RateLimits {
     int left = throttled ? -1 : quota - used.merge(policy, 1, Integer::sum);
     long reset = 60 - now.getEpochSecond() % 60;
     String name = '"' + policy.name().toLowerCase(Locale.ROOT) + '"';
-    response.set("RateLimit", name + ";r=" + Math.max(left, 0) + ";t=" + reset);
-    response.set("RateLimit-Policy", name + ";q=" + quota + ";w=60");
+    response.put("RateLimit", name + ";r=" + Math.max(left, 0) + ";t=" + reset);
+    response.put("RateLimit-Policy", name + ";q=" + quota + ";w=60");
     if (left < 0) {
-      response.set("Retry-After", Long.toString(reset));
+      response.put("Retry-After", Long.toString(reset));
       throw new ApiError(429, "E99429", "RateLimitExceeded", "Too many requests.");
     }
   }

@@ -6,10 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.time.Clock;
 import java.time.Duration;
@@ -20,9 +16,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -30,13 +27,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The part of Stripe's API that Perch calls: events, PaymentIntents and webhook endpoints. */
-final class StripeApi implements HttpHandler {
+final class StripeApi implements Api {
   private static final Duration EVENTS_KEPT = Duration.ofDays(30);
   private static final Set<String> OF_A_LIST =
       Set.of("limit", "starting_after", "created[gte]", "created[lte]", "types[]", "expand[]");
 
   final Map<String, ObjectNode> endpoints = new ConcurrentSkipListMap<>();
-  final List<String> requests = new CopyOnWriteArrayList<>();
+  final Queue<String> requests = new ConcurrentLinkedQueue<>();
+
+  /** Those of the platform's own account that are about no payment. */
+  final Queue<Fact> otherEvents = new ConcurrentLinkedQueue<>();
+
   volatile Predicate<String> failing = call -> false;
   volatile BinaryOperator<String> distorted = (call, body) -> body;
 
@@ -68,20 +69,18 @@ final class StripeApi implements HttpHandler {
   }
 
   @Override
-  public synchronized void handle(HttpExchange exchange) throws IOException {
-    String query = requireNonNullElse(exchange.getRequestURI().getRawQuery(), "");
-    String account =
-        requireNonNullElse(exchange.getRequestHeaders().getFirst("Stripe-Account"), "");
-    String route = exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath();
+  public synchronized Answer answer(Call request) {
+    String query = requireNonNullElse(request.uri().getRawQuery(), "");
+    String account = requireNonNullElse(request.headers().get("stripe-account"), "");
+    String route = request.method() + " " + request.uri().getPath();
     String call = (route + "?" + URLDecoder.decode(query, UTF_8) + " " + account).strip();
-    Map<String, List<String>> form =
-        form(query + "&" + new String(exchange.getRequestBody().readAllBytes(), UTF_8));
-    String idempotencyKey = exchange.getRequestHeaders().getFirst("Idempotency-Key");
+    Map<String, List<String>> form = form(query + "&" + request.body());
+    String idempotencyKey = request.headers().get("idempotency-key");
     requests.add(call);
     int status = 200;
     String body;
     try {
-      if (!("Bearer " + key).equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
+      if (!("Bearer " + key).equals(request.headers().get("authorization"))) {
         throw new Refusal(401, "Invalid API Key provided");
       }
       if (failing.test(call)) {
@@ -100,12 +99,7 @@ final class StripeApi implements HttpHandler {
                   Json.object().put("type", "invalid_request_error").put("message", e.getMessage()))
               .toString();
     }
-    byte[] bytes = body.getBytes(UTF_8);
-    exchange.getResponseHeaders().set("Content-Type", "application/json");
-    exchange.sendResponseHeaders(status, bytes.length);
-    try (OutputStream out = exchange.getResponseBody()) {
-      out.write(bytes);
-    }
+    return new Answer(status, Map.of(), body);
   }
 
   ObjectNode create(
@@ -142,7 +136,10 @@ final class StripeApi implements HttpHandler {
       case "GET /v1/events" ->
           page(
               path,
-              own.flatMap(story -> story.factsBy(now))
+              Stream.concat(
+                      own.flatMap(story -> story.factsBy(now)),
+                      otherEvents.stream()
+                          .filter(fact -> account.isEmpty() && !fact.time().isAfter(now)))
                   .filter(
                       fact ->
                           fact.time().isAfter(now.minus(EVENTS_KEPT))

@@ -1,36 +1,25 @@
 package dev.perch.internal.simulator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpServer;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.security.GeneralSecurityException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -40,49 +29,47 @@ import org.jspecify.annotations.Nullable;
  * Stripe on loopback: its payments, its webhooks, its API and its faults. Nothing is delivered
  * until the caller asks, and all chance comes from the seed.
  */
-public final class StripeSimulator implements AutoCloseable {
-  /** The payment that {@link #forge} claims. */
-  public static final String FORGED = "pi_forged";
+public final class StripeSimulator extends RetryingProvider implements AutoCloseable {
+  /** Ends the id of an event that Stripe sends a second time, as if it were another. */
+  public static final String AGAIN = "Again";
 
   // Stripe publishes only that it backs off exponentially, for three days.
   private static final Duration FIRST_RETRY = Duration.ofMinutes(10);
-  private static final Duration RETRIED_FOR = Duration.ofDays(3);
+  private static final Duration TIMEOUT = Duration.ofSeconds(20);
   private static final List<String> CURRENCIES = List.of("usd", "eur", "jpy");
 
-  private record Attempt(Fact fact, Instant due, int failures) {}
-
-  private final HttpClient http =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Queue<PaymentStory> stories = new ConcurrentLinkedQueue<>();
   private final Map<String, PaymentStory> bySubject = new ConcurrentHashMap<>();
-  private final Queue<Attempt> attempts = new PriorityQueue<>(comparing(Attempt::due));
-  private final Clock clock;
-  private final Random dice;
+  private final Wire wire;
   private final String apiKey;
   private final StripeApi api;
-  private final HttpServer server;
-  private Predicate<Fact> dropped = fact -> false;
-  private Predicate<Fact> failing = fact -> false;
-  private BiConsumer<Fact, Boolean> observer = (fact, acknowledged) -> {};
-  private double duplicateRate;
-  private Duration maxDelay = Duration.ZERO;
-  private boolean receiverDown;
+  private final ApiServer server;
+
+  public StripeSimulator(Clock clock, long seed) {
+    this(clock, seed, Wire.loopback());
+  }
 
   /** Its account is in live mode, and is no real one. */
-  public StripeSimulator(Clock clock, long seed) throws IOException {
-    this.clock = clock;
-    dice = new Random(seed);
+  public StripeSimulator(Clock clock, long seed, Wire wire) {
+    super(clock, seed);
+    this.wire = wire;
     apiKey = "rk_live_" + newId();
     api = new StripeApi(stories, this::newId, clock, apiKey);
-    server =
-        HttpServer.create(
-            new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
-    server.createContext("/", api);
-    server.start();
+    server = new ApiServer(api, null);
+  }
+
+  @Override
+  public String name() {
+    return "stripe";
   }
 
   public URI url() {
-    return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+    return server.url();
+  }
+
+  /** What {@link #url} serves. */
+  public Api api() {
+    return api;
   }
 
   public String apiKey() {
@@ -109,7 +96,12 @@ public final class StripeSimulator implements AutoCloseable {
       String account, long amount, String currency, String order) {
     PaymentStory story =
         new PaymentStory(
-                this::newId, this::raise, clock.instant(), account, amount, currency, order)
+                new StripeWriter(this::newId, account, true),
+                this::raise,
+                clock.instant(),
+                amount,
+                currency,
+                order)
             .isCreated();
     stories.add(story);
     return story;
@@ -129,23 +121,55 @@ public final class StripeSimulator implements AutoCloseable {
         .toList();
   }
 
-  /**
-   * Makes every attempt that is due, in shuffled order. A retry is timed from when its attempt was
-   * due.
-   */
-  public synchronized void deliverDue() {
-    while (isAnyDue()) {
-      List<Attempt> due = new ArrayList<>();
-      while (isAnyDue()) {
-        due.add(attempts.remove());
-      }
-      Collections.shuffle(due, dice);
-      due.stream().filter(attempt -> !dropped.test(attempt.fact())).forEach(this::attempt);
+  /** Starts subscriptions, and returns their ids. */
+  public synchronized List<String> subscriptions(int count) {
+    List<String> ids = new ArrayList<>();
+    while (ids.size() < count) {
+      List<Fact> story =
+          SubscriptionStory.improvise(
+              new StripeWriter(this::newId, "", true), clock.instant(), dice);
+      story.forEach(this::raise);
+      api.otherEvents.addAll(story);
+      ids.add(story.get(0).messageId());
     }
+    return ids;
   }
 
-  /** Posts to every endpoint, past all faults. Returns whether all acknowledged it. */
-  public synchronized boolean deliverNow(Fact fact) {
+  /** Sends a payment in test mode, which is no part of the account's truth and is in no list. */
+  public synchronized String testPayment() {
+    return new PaymentStory(
+            new StripeWriter(this::newId, "", false),
+            (fact, story) -> send(fact),
+            clock.instant(),
+            500,
+            "usd",
+            "order-test")
+        .isCreated()
+        .succeeds()
+        .id();
+  }
+
+  /** Sends a payment's success, if it will have one, under a second id as well. */
+  public void repeatSuccess(String paymentId) {
+    requireNonNull(bySubject.get(paymentId))
+        .factsBy(Instant.MAX)
+        .filter(fact -> fact.type().equals("payment_intent.succeeded"))
+        .forEach(
+            fact -> {
+              String id = fact.webhookId() + AGAIN;
+              send(
+                  new Fact(
+                      id,
+                      paymentId,
+                      null,
+                      fact.type(),
+                      fact.time(),
+                      fact.body().replace(fact.webhookId(), id)));
+            });
+  }
+
+  @Override
+  public boolean deliverNow(Fact fact) {
     boolean acknowledged = true;
     for (ObjectNode endpoint : api.endpoints.values()) {
       boolean wanted =
@@ -169,62 +193,34 @@ public final class StripeSimulator implements AutoCloseable {
     return acknowledged;
   }
 
-  /**
-   * Posts a payment under a wrong secret, a tampered body and a stale time. Returns how many got
-   * 401.
-   */
-  public synchronized int forge() {
+  /** A wrong secret, a tampered body and a stale time. */
+  @Override
+  public List<Integer> forge(int count) {
     ObjectNode endpoint = api.endpoints.values().iterator().next();
     String secret = endpoint.path("secret").asText();
     Instant now = clock.instant();
+    StripeWriter forger = new StripeWriter(() -> "forged", "", true);
     String body =
-        requireNonNull(
-                new PaymentStory(
-                        () -> FORGED.substring("pi_".length()),
-                        (fact, story) -> {},
-                        now,
-                        "",
-                        1,
-                        "usd",
-                        "forged")
-                    .isCreated()
-                    .steps
-                    .get(0)
-                    .fact())
+        forger
+            .event(
+                "payment_intent.created",
+                now,
+                forger.object("payment_intent", "pi_forged", now),
+                null)
             .body();
-    return (int)
-        Stream.of(
-                signature(secret + "x", now, body),
-                signature(secret, now, body + " "),
-                signature(secret, now.minusSeconds(600), body))
-            .filter(header -> post(endpoint, header, body) == 401)
-            .count();
+    List<String> signatures =
+        List.of(
+            signature(secret + "x", now, body),
+            signature(secret, now, body + " "),
+            signature(secret, now.minusSeconds(600), body));
+    return IntStream.range(0, count)
+        .mapToObj(n -> post(endpoint, signatures.get(n % signatures.size()), body))
+        .toList();
   }
 
-  /**
-   * Delays each first attempt from now on by up to a time, and delivers a share of events twice.
-   */
-  public synchronized void disorder(double duplicates, Duration delay) {
-    duplicateRate = duplicates;
-    maxDelay = delay;
-  }
-
-  public synchronized void receiverDown(boolean down) {
-    receiverDown = down;
-  }
-
-  /** Matching events are never attempted, but are listed. */
-  public synchronized void drop(Predicate<Fact> which) {
-    dropped = which;
-  }
-
-  public synchronized void failAlways(Predicate<Fact> which) {
-    failing = which;
-  }
-
-  /** Tells of each request that reaches a receiver, and whether it was acknowledged. */
-  public synchronized void onDelivery(BiConsumer<Fact, Boolean> listener) {
-    observer = listener;
+  @Override
+  Duration waitAfter(int earlierFailures) {
+    return FIRST_RETRY.multipliedBy(1L << earlierFailures);
   }
 
   /** Matching calls, as {@link #requests} has them, are answered 429. */
@@ -242,16 +238,7 @@ public final class StripeSimulator implements AutoCloseable {
     return List.copyOf(api.requests);
   }
 
-  public boolean knows(String subjectId) {
-    return bySubject.containsKey(subjectId);
-  }
-
-  /** The events so far of one payment, charge or refund, in the order in which they happened. */
-  public List<Fact> facts(String subjectId) {
-    return story(subjectId).stream().filter(fact -> fact.messageId().equals(subjectId)).toList();
-  }
-
-  /** The same for a payment together with its charges and refunds. */
+  /** The events so far of a payment together with its charges and refunds. */
   public List<Fact> story(String subjectId) {
     return requireNonNull(bySubject.get(subjectId)).factsBy(clock.instant()).toList();
   }
@@ -265,49 +252,18 @@ public final class StripeSimulator implements AutoCloseable {
 
   @Override
   public void close() {
-    server.stop(0);
+    server.close();
   }
 
-  private synchronized void raise(Fact fact, PaymentStory story) {
+  private void raise(Fact fact, PaymentStory story) {
     bySubject.put(fact.messageId(), story);
-    for (int copies = dice.nextDouble() < duplicateRate ? 2 : 1; copies > 0; copies--) {
-      attempts.add(
-          new Attempt(
-              fact,
-              fact.time().plusMillis((long) (dice.nextDouble() * (double) maxDelay.toMillis())),
-              0));
-    }
-  }
-
-  private boolean isAnyDue() {
-    return !attempts.isEmpty() && !attempts.element().due().isAfter(clock.instant());
-  }
-
-  private void attempt(Attempt attempt) {
-    Fact fact = attempt.fact();
-    if (receiverDown || failing.test(fact) || !deliverNow(fact)) {
-      Instant next = attempt.due().plus(FIRST_RETRY.multipliedBy(1L << attempt.failures()));
-      if (next.isBefore(fact.time().plus(RETRIED_FOR))) {
-        attempts.add(new Attempt(fact, next, attempt.failures() + 1));
-      }
-    }
+    raise(fact);
   }
 
   private int post(ObjectNode endpoint, String signature, String body) {
-    HttpRequest request =
-        HttpRequest.newBuilder(URI.create(endpoint.path("url").asText()))
-            .header("Content-Type", "application/json; charset=utf-8")
-            .header("Stripe-Signature", signature)
-            .POST(HttpRequest.BodyPublishers.ofString(body))
-            .build();
-    try {
-      return http.send(request, HttpResponse.BodyHandlers.discarding()).statusCode();
-    } catch (IOException unreachable) {
-      return 0;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException("interrupted", e);
-    }
+    Map<String, String> headers =
+        Map.of("content-type", "application/json; charset=utf-8", "stripe-signature", signature);
+    return wire.post(URI.create(endpoint.path("url").asText()), headers, body, TIMEOUT).status();
   }
 
   private static String signature(String secret, Instant time, String body) {

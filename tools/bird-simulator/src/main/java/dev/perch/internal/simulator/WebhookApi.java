@@ -106,7 +106,7 @@ final class WebhookApi {
     if (settings.hasNonNull("filter")) {
       ping.set("data", settings.get("filter"));
     }
-    Courier.Reply reply = dispatcher.ping(endpoint, dice.id("msg"), ping.toString());
+    Wire.Reply reply = dispatcher.ping(endpoint, dice.id("msg"), ping.toString());
     ObjectNode result = reply.view().put("kind", "delivery");
     return reply.status() == 0 ? result.put("error", "Could not connect.") : result;
   }
@@ -166,7 +166,7 @@ final class WebhookApi {
   private static boolean isTarget(String text) {
     try {
       URI url = new URI(text);
-      String schemes = Courier.isLoopback(url) ? "https?://.*" : "https://.*";
+      String schemes = LoopbackWire.reaches(url) ? "https?://.*" : "https://.*";
       return text.length() <= 2048
           && text.matches(schemes)
           && url.getHost() != null

@@ -4,11 +4,13 @@ import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.perch.internal.audit.Finding;
+import dev.perch.internal.audit.Run;
 import dev.perch.internal.local.DataDirectory;
 import dev.perch.internal.local.LocalServers;
 import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.reader.MessageView;
-import dev.perch.internal.storm.Build;
+import dev.perch.internal.storm.LocalStage;
+import dev.perch.internal.storm.Plan;
 import dev.perch.internal.storm.Storm;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -73,8 +75,8 @@ final class DemoCommand extends PerchCommand {
       int messages,
       int payments,
       int events,
-      int faults,
-      int workerKills,
+      long faults,
+      long workerKills,
       int forgeriesRefused,
       int replays,
       long recovered,
@@ -94,29 +96,26 @@ final class DemoCommand extends PerchCommand {
     if (port != null && !serve) {
       throw new IllegalArgumentException("--port goes with --serve.");
     }
+    int paid = requireNonNullElse(payments, (messages + 4) / 5);
+    int listening = serve ? requireNonNullElse(port, USUAL_PORT) : 0;
     try (LocalServers servers = LocalServers.start(null);
-        Storm storm =
-            new Storm(
-                servers,
-                seed,
-                serve ? requireNonNullElse(port, USUAL_PORT) : 0,
-                Build.AS_WRITTEN)) {
-      List<Finding> findings =
-          storm.run(
-              messages, requireNonNullElse(payments, (messages + 4) / 5), terminal()::progress);
+        Storm<LocalStage> storm =
+            new Storm<>(Plan.usual(seed, messages, paid), LocalStage.on(servers, listening))) {
+      Storm.Result ran = storm.run(terminal()::progress);
+      List<Finding> findings = ran.findings();
       Function<Finding.Kind, List<Finding>> ofKind =
           kind -> findings.stream().filter(finding -> finding.kind() == kind).toList();
       Result result =
           new Result(
               seed,
               messages,
-              storm.paymentIds().size(),
-              storm.events(),
-              storm.faults(),
-              storm.workerKills(),
-              storm.forgeriesRefused(),
-              storm.bird().replays().size(),
-              storm.recovered(),
+              paid,
+              ran.events(),
+              ran.faults(),
+              ran.kills(),
+              ran.forgeriesRefused(),
+              ran.replays(),
+              ran.recovered(),
               ofKind.apply(Finding.Kind.LOST).size(),
               ofKind.apply(Finding.Kind.MISORDERED).size(),
               ofKind.apply(Finding.Kind.WRONG).size(),
@@ -134,31 +133,31 @@ final class DemoCommand extends PerchCommand {
 
   /** It announces itself as {@code perch dev} does, so that commands reach it. */
   @SuppressWarnings("try")
-  private void serve(Storm storm) throws IOException, InterruptedException {
+  private void serve(Storm<LocalStage> storm) throws IOException, InterruptedException {
     terminal()
         .progress(
             "Adding some earlier days, a failing carrier, a dead event and an unreadable one to look at");
     Path path = Files.createTempDirectory("perch-demo");
     DataDirectory directory = new DataDirectory(path);
     try (FileChannel lock = directory.lock()) {
-      directory.announce(storm.stack().endpoints());
-      String flags = StackCommand.localFlags(path, storm.stack().name());
+      directory.announce(storm.stage().stack().endpoints());
+      String flags = StackCommand.localFlags(path, storm.stage().stack().name());
       Showcase showcase = new Showcase(storm);
       showcase.open(seed, flags);
       terminal().progress("Commands reach this stack with " + flags);
-      String url = storm.stack().url().toString();
+      String url = storm.stage().stack().url().toString();
       print(Map.of("url", url), () -> terminal().line("ready " + url));
       showcase.run();
     }
   }
 
-  private void show(Storm storm, Result result) {
+  private void show(Storm<LocalStage> storm, Result result) {
     Terminal terminal = terminal();
     String id =
         storm.messageIds().stream().max(comparingInt(each -> interest(storm, each))).orElseThrow();
-    List<String> arrived = storm.bird().arrivals(id);
-    List<String> handled = storm.witness().types(id);
-    MessageView message = Deployment.of(storm.operator()).lookup().byId(id).orElseThrow();
+    List<String> arrived = storm.diary().arrivals(id);
+    List<String> handled = handled(storm, id);
+    MessageView message = Deployment.of(storm.stage().backstage()).lookup().byId(id).orElseThrow();
     terminal.line("");
     terminal.line("One message, " + id);
     terminal.table(
@@ -205,11 +204,18 @@ final class DemoCommand extends PerchCommand {
   }
 
   /** The best example is an SMS that arrived backwards and more than once. */
-  private static int interest(Storm storm, String id) {
-    List<String> arrived = storm.bird().arrivals(id);
+  private static int interest(Storm<LocalStage> storm, String id) {
+    List<String> arrived = storm.diary().arrivals(id);
     boolean backwards =
         arrived.indexOf("sms.delivered") == 0
             && arrived.containsAll(List.of("sms.accepted", "sms.sent"));
-    return backwards && storm.witness().handled(id).size() == 3 ? arrived.size() : 0;
+    return backwards && handled(storm, id).size() == 3 ? arrived.size() : 0;
+  }
+
+  private static List<String> handled(Storm<LocalStage> storm, String id) {
+    return storm.diary().runs(id, Storm.STEADY).stream()
+        .filter(Run::succeeded)
+        .map(run -> run.given().type())
+        .toList();
   }
 }

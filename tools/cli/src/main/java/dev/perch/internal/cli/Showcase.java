@@ -11,6 +11,7 @@ import dev.perch.internal.operations.Deployment;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
 import dev.perch.internal.simulator.SimulatedClock;
+import dev.perch.internal.storm.LocalStage;
 import dev.perch.internal.storm.Storm;
 import java.io.IOException;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Keeps the demo's stack up behind the console, with something to see on every page. */
 final class Showcase {
@@ -29,7 +31,7 @@ final class Showcase {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
   private static final Duration CHECK_INTERVAL = Duration.ofMinutes(15);
 
-  private final Storm storm;
+  private final LocalStage stage;
   private final SimulatedClock clock;
   private final SteppedStack functions;
   private final Receipts receipts = new Receipts();
@@ -52,15 +54,17 @@ final class Showcase {
   }
 
   /** Takes over from the storm's functions, on a clock that starts some days before the storm. */
-  Showcase(Storm storm) {
-    this.storm = storm;
-    storm.witness().behave(event -> {});
+  Showcase(Storm<LocalStage> storm) {
+    stage = storm.stage();
     clock =
         new SimulatedClock(
-            storm.clock().instant().minus(Duration.ofDays(SMS_ON_EARLIER_DAYS.size())));
+            stage.clock().instant().minus(Duration.ofDays(SMS_ON_EARLIER_DAYS.size())));
     functions =
         new SteppedStack(
-            storm.stack(), this::platform, List.of(storm.witness(), receipts), () -> {});
+            stage.stack(),
+            this::platform,
+            Stream.concat(storm.handlers().stream(), Stream.of(receipts)).toList(),
+            () -> {});
   }
 
   /**
@@ -68,10 +72,10 @@ final class Showcase {
    * then serves.
    */
   void open(long seed, String flags) {
-    Deployment deployment = Deployment.of(storm.operator());
+    Deployment deployment = Deployment.of(stage.backstage());
     // Another seed than the storm's, or the two simulators could make the same ids.
     try (BirdSimulator bird = BirdSimulator.start(clock, seed + 1)) {
-      bird.register(storm.stack().webhookUrl(), deployment.signingSecrets().get(0).reveal());
+      bird.register(stage.stack().webhookUrl(), deployment.signingSecrets().get(0).reveal());
       for (int count : SMS_ON_EARLIER_DAYS) {
         IntStream.range(0, count).forEach(n -> bird.sms("+1555010007" + n));
         deliver(bird);
@@ -89,10 +93,10 @@ final class Showcase {
       receipts.failing.add(id);
       deliver(bird);
       String cutShort = "{\"type\":\"sms.delivered\",\"data\":{\"sms_id\":";
-      bird.deliverNow(new Fact("whd_cut_short", id, null, "", clock.instant(), cutShort));
+      bird.post(new Fact("whd_cut_short", id, null, "", clock.instant(), cutShort));
     }
     keepTime();
-    storm.stack().servePages(new ConsoleServer(deployment, flags));
+    stage.stack().servePages(new ConsoleServer(deployment, flags));
   }
 
   /** Runs the worker and the reconciler until the thread is interrupted. */
@@ -119,13 +123,13 @@ final class Showcase {
   /** A long storm ends ahead of the real time, and a clock cannot go back. */
   private void keepTime() {
     clock.advanceTo(Instant.now());
-    clock.advanceTo(storm.clock().instant());
-    storm.clock().advanceTo(clock.instant());
+    clock.advanceTo(stage.clock().instant());
+    stage.clock().advanceTo(clock.instant());
   }
 
   /** With no retries, an event is dead at its first failure and not a day later. */
   private Platform platform(String function) {
-    LocalStack stack = storm.stack();
+    LocalStack stack = stage.stack();
     Map<String, String> variables = new HashMap<>(stack.template().environment(function));
     variables.put(Settings.variableFor("RetryFor"), "0");
     return new Platform(

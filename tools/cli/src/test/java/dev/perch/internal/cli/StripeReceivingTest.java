@@ -85,7 +85,7 @@ class StripeReceivingTest {
     assertThat(rig.witness.types(id))
         .containsExactly(
             "payment_intent.created", "payment_intent.payment_failed", "payment_intent.succeeded");
-    assertThat(stripe.forge()).isEqualTo(3);
+    assertThat(stripe.forge(3)).containsExactly(401, 401, 401);
     assertThat(rig.deployment.inbox().scan()).hasSameSizeAs(facts);
   }
 

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** One deployment of {@code template.yaml} on local servers, with an HTTP port in front of it. */
 public final class LocalStack implements Deployed, AutoCloseable {
@@ -97,9 +98,14 @@ public final class LocalStack implements Deployed, AutoCloseable {
     return servers.control().bus().entriesOn(bus);
   }
 
+  /** Takes a function from API Gateway's event to its response. */
+  public void serveReceiver(UnaryOperator<String> receiver) {
+    front.serveWebhooks(receiver);
+  }
+
   public void serveReceiver(ReceiverFunction receiver) {
     LocalContext context = contextOf(RECEIVER);
-    front.serveWebhooks(event -> context.invoke(receiver, event));
+    serveReceiver(event -> context.invoke(receiver, event));
   }
 
   public void servePages(HttpHandler handler) {

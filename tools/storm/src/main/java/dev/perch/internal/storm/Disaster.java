@@ -1,18 +1,63 @@
 package dev.perch.internal.storm;
 
-/** What a drill does to a stack in the middle of a storm, and what its operator then does. */
-public interface Disaster {
-  /** Called twice, some minutes apart, while events are on their way and unfinished. */
-  void backUp(int time);
+import dev.perch.internal.audit.Alarm;
+import dev.perch.internal.audit.Loss;
+import dev.perch.internal.audit.Moment;
+import dev.perch.internal.audit.Spell;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
-  void strike();
+/** Destroys tables while events are under way, and then takes the runbook's steps. */
+record Disaster(World world, Incident incident) {
+  private static final int PROMISE = 15;
 
-  /** The workers run meanwhile. */
-  void restore();
+  void strike(int messages) {
+    boolean ofInbox = incident == Incident.LOSS_OF_INBOX || incident == Incident.LOSS_OF_BOTH;
+    boolean ofLedger = incident != Incident.LOSS_OF_INBOX;
+    Spell spell = world.diary.begin(Spell.EVERYONE);
+    world.alarms.allow(Alarm.DRIFT, Alarm.OVERDUE, Alarm.CONSENT_UNCHECKED);
+    world.traffic.wave(messages / 3);
+    world.pass(2);
+    Moment backup = world.diary.now();
+    String inbox = ofInbox ? copy(Tables.INBOX) : null;
+    world.traffic.wave(messages / 3);
+    world.pass(2);
+    String ledger =
+        ofLedger && incident != Incident.LOSS_WITHOUT_BACKUP ? copy(Tables.LEDGER) : null;
+    world.traffic.wave(messages - messages / 3 * 2);
+    world.pass(2);
+    world.backstage(
+        () ->
+            Stream.of(Tables.INBOX, Tables.LEDGER)
+                .filter(table -> table.equals(Tables.INBOX) ? ofInbox : ofLedger)
+                .forEach(world.tables::empty));
+    world.pass(2);
+    world.calmly(
+        () -> {
+          requireNone("restore", world.operator.restore(inbox, ledger));
+          requireNone("recover", world.operator.recover(world.plan.start()));
+        });
+    world.audit.note(
+        new Loss(backup, world.diary.now(), ofInbox, incident == Incident.LOSS_WITHOUT_BACKUP));
+    spell.end();
+  }
 
-  /**
-   * Whether any row of the inbox is lost, and with it what handlers had made of it since the first
-   * backup.
-   */
-  boolean losesRows();
+  private String copy(String table) {
+    List<String> name = new ArrayList<>();
+    world.backstage(() -> name.add(world.tables.copy(table)));
+    return name.get(0);
+  }
+
+  /** Deliveries that fail for reasons of their own are rightly reported, and so is a lost order. */
+  private void requireNone(String command, List<String> problems) {
+    world.audit.require(
+        problems.stream()
+            .allMatch(
+                problem ->
+                    problem.matches(
+                        "The endpoint is degraded.*|(order[.].* of shop|perch.overdue .*) is counted, but its body is lost.*|And \\d+ more[.]")),
+        PROMISE,
+        command + " exited 1: " + problems);
+  }
 }

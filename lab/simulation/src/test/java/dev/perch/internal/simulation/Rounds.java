@@ -1,0 +1,82 @@
+package dev.perch.internal.simulation;
+
+import dev.perch.internal.audit.Finding;
+import dev.perch.internal.memory.Quirks.Quirk;
+import dev.perch.internal.storm.Incident;
+import dev.perch.internal.storm.Plan;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import picocli.CommandLine;
+
+/** Rounds that take a second or two. */
+public final class Rounds {
+  private Rounds() {}
+
+  /**
+   * Every feature and every mild fault, with one {@link Incident}, a {@code NIGHT}, or null for
+   * neither.
+   */
+  static Round small(long seed, String during) {
+    boolean isNight = "NIGHT".equals(during);
+    Plan plan =
+        new Plan(
+            seed,
+            Instant.parse("2026-11-03T20:00:00Z"),
+            during == null || isNight ? new Plan.Volume(20, 8, 0) : new Plan.Volume(45, 10, 0),
+            new Plan.Setup(
+                Duration.ofMinutes(1),
+                Duration.ofHours(1),
+                Duration.ofSeconds(2),
+                false,
+                true,
+                Map.of("sms.accepted", Duration.ofMinutes(2)),
+                true,
+                false),
+            new Plan.Weather(
+                0.3,
+                0.5,
+                Duration.ofSeconds(90),
+                true,
+                true,
+                0,
+                false,
+                0,
+                0.05,
+                Duration.ofMillis(20),
+                Duration.ofMillis(100)),
+            during == null || isNight ? List.of() : List.of(Incident.valueOf(during)),
+            isNight);
+    Conditions conditions =
+        new Conditions(
+            Duration.ofMillis(10),
+            0.1,
+            Duration.ofMillis(900),
+            Duration.ofMillis(500),
+            50,
+            new TreeMap<>(Map.of(Quirk.STALE_INDEX, 0.5, Quirk.LATE_MESSAGES, 0.5)));
+    return new Round(seed, 0, plan, conditions);
+  }
+
+  /** Takes the arguments of {@link #small}. */
+  public static List<String> findings(String... arguments) {
+    return small(Long.parseLong(arguments[0]), arguments[1]).run().findings().stream()
+        .map(Finding::toString)
+        .toList();
+  }
+
+  /** The command's exit code, and all that it prints. */
+  public static List<String> simulate(String... arguments) {
+    StringWriter out = new StringWriter();
+    int code =
+        new CommandLine(new SimulateCommand())
+            .setOut(new PrintWriter(out))
+            .setErr(new PrintWriter(out))
+            .execute(arguments);
+    return List.of(Integer.toString(code), out.toString());
+  }
+}

@@ -1,0 +1,116 @@
+package dev.perch.internal.audit;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/**
+ * The user's view: plays the consumers that the docs describe on what one handler was given, and
+ * requires each to end with the provider's truth.
+ */
+record ConsumerAudit(Case of, String handler, Consumer<Finding> findings) {
+  static final int PROMISE = 12;
+
+  /** Takes whether order was promised for this message. */
+  void check(boolean inOrder) {
+    List<Run> runs = of.runs(handler).stream().filter(Run::succeeded).toList();
+    of.happened().stream()
+        .filter(each -> each.status().isPresent() && of.terms().wants(handler, each.type()))
+        .collect(groupingBy(each -> each.name().subject(), TreeMap::new, toList()))
+        .forEach(
+            (subject, statuses) -> {
+              List<Run> own =
+                  runs.stream().filter(run -> run.given().subject().equals(subject)).toList();
+              if (inOrder && !own.isEmpty()) {
+                checkOverwriting(own, statuses);
+                checkKeepingTheState(own, statuses.get(statuses.size() - 1));
+              }
+            });
+    checkAddingUp(runs);
+  }
+
+  /** It writes what each event says, unless that is late. */
+  private void checkOverwriting(List<Run> runs, List<Happening> statuses) {
+    Happening truth = statuses.get(statuses.size() - 1);
+    Optional<Happening> written =
+        runs.stream()
+            .filter(run -> !run.given().late())
+            .flatMap(run -> of.find(run.event()).filter(statuses::contains).stream())
+            .reduce((older, newer) -> newer);
+    if (written
+        .filter(
+            last ->
+                last.place() == truth.place()
+                    || (last.tiesWith(truth) && cameUnlinked(runs, truth)))
+        .isEmpty()) {
+      wrong(
+          "overwrites unless late",
+          written.map(last -> last.name().toString()).orElse("nothing"),
+          truth.name());
+    }
+  }
+
+  /** Whether updates of one second were handed over with one between them still to come. */
+  private boolean cameUnlinked(List<Run> runs, Happening truth) {
+    TreeSet<Integer> places = new TreeSet<>();
+    return runs.stream()
+        .flatMap(run -> of.find(run.event()).stream())
+        .filter(truth::tiesWith)
+        .anyMatch(
+            each -> places.add(each.place()) && places.last() - places.first() >= places.size());
+  }
+
+  /** It keeps the copy of the state with the greatest version. */
+  private void checkKeepingTheState(List<Run> runs, Happening lastWanted) {
+    String kept =
+        runs.stream().map(Run::given).max(comparingLong(Given::version)).orElseThrow().status();
+    if (of.of(lastWanted.name().subject())
+        .filter(each -> each.place() >= lastWanted.place())
+        .noneMatch(each -> each.status().equals(Optional.of(kept)))) {
+      wrong("keeps the newest state", kept, lastWanted.status().orElseThrow());
+    }
+  }
+
+  /** It adds what each success says to its order, once for each key. */
+  private void checkAddingUp(List<Run> runs) {
+    String success = "payment_intent.succeeded";
+    String received = "/data/object/amount_received";
+    Set<String> keys = new HashSet<>();
+    long paid =
+        runs.stream()
+            .map(Run::given)
+            .filter(given -> given.type().equals(success) && keys.add(given.key()))
+            .mapToLong(given -> Envelope.parse(given.json()).at(received).asLong())
+            .sum();
+    long truth =
+        of.happened().stream()
+            .filter(each -> each.type().equals(success) && of.terms().wants(handler, success))
+            .mapToLong(each -> each.json().at(received).asLong())
+            .sum();
+    if (paid != truth) {
+      wrong("marks orders paid", paid, truth);
+    }
+  }
+
+  private void wrong(String does, Object found, Object truth) {
+    findings.accept(
+        Finding.wrong(
+            PROMISE,
+            "as "
+                + handler
+                + ", a consumer that "
+                + does
+                + " ends with "
+                + found
+                + ", not "
+                + truth));
+  }
+}

@@ -1,0 +1,26 @@
+package dev.perch.internal.audit;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A loss of tables, from the oldest backup that was used until all had been restored and recovered.
+ *
+ * @param ofRows whether the inbox was among them, and with it what handlers had made of its rows
+ * @param ofEverything whether the ledger was, with no backup
+ */
+public record Loss(Moment backup, Moment restored, boolean ofRows, boolean ofEverything) {
+  /** Order is not promised for a message whose events span it. */
+  boolean touches(Page page) {
+    List<Moment> all =
+        Stream.concat(page.writes.stream().map(Page.Write::at), page.runs.stream().map(Run::end))
+            .toList();
+    boolean wasOver = all.stream().allMatch(at -> at.isBefore(backup));
+    return !wasOver
+        && !(all.stream().allMatch(restored::isBefore) && page.rebuilt().findAny().isEmpty());
+  }
+
+  boolean mayHaveTakenTheRowOf(Moment moment) {
+    return ofRows && backup.isBefore(moment) && moment.isBefore(restored);
+  }
+}

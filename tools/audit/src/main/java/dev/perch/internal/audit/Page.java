@@ -1,0 +1,116 @@
+package dev.perch.internal.audit;
+
+import static java.util.Comparator.comparing;
+import static java.util.Map.entry;
+
+import dev.perch.internal.simulator.Fact;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
+
+/** All that the {@link Diary} has of one message, payment or other thing. */
+final class Page {
+  /** A provider's attempt that reached the receiver. */
+  record Delivery(Fact fact, Name event, boolean acknowledged, Moment at) {}
+
+  /** A write to the inbox, which may have failed. {@code since} is when its writer was invoked. */
+  record Write(Name event, String source, Moment since, Moment at) {}
+
+  final Queue<Delivery> deliveries = new ConcurrentLinkedQueue<>();
+  final Queue<Write> writes = new ConcurrentLinkedQueue<>();
+  final Map<Name, Moment> stored = new ConcurrentHashMap<>();
+  final Queue<Run> runs = new ConcurrentLinkedQueue<>();
+  final Queue<Trouble> troubles = new ConcurrentLinkedQueue<>();
+
+  /** The earliest at which Perch can have had the event. */
+  Optional<Moment> mayHaveArrived(Name event) {
+    return writes.stream().filter(write -> write.event().equals(event)).map(Write::at).findFirst();
+  }
+
+  /** From when Perch surely had the event. */
+  Optional<Moment> arrived(Name event) {
+    return Optional.ofNullable(stored.get(event));
+  }
+
+  Optional<Moment> acknowledged(Name event) {
+    return deliveries.stream()
+        .filter(each -> each.acknowledged() && each.event().equals(event))
+        .map(Delivery::at)
+        .findFirst();
+  }
+
+  Stream<Write> rebuilt() {
+    return writes.stream()
+        .filter(
+            write ->
+                !write.source().equals("webhook") && !write.event().type().startsWith("perch."));
+  }
+
+  /** In the order in which they began. */
+  List<Run> runsOf(String handler) {
+    return runs.stream()
+        .filter(run -> run.handler().equals(handler))
+        .sorted(comparing(Run::start))
+        .toList();
+  }
+
+  long failuresBefore(Moment moment) {
+    return troubles.stream()
+        .filter(each -> each.kind() != Trouble.Kind.DELAY && each.start().isBefore(moment))
+        .count();
+  }
+
+  /** Whether the worker that made a call may have failed to record it. */
+  boolean mayHaveForgotten(Run run) {
+    return troubles.stream()
+        .anyMatch(
+            each ->
+                each.kind() == Trouble.Kind.AMNESIA
+                    && each.start().isBefore(run.start())
+                    && run.start().isBefore(each.end()));
+  }
+
+  /** A line for each thing, in order. */
+  Stream<Map.Entry<Moment, String>> lines() {
+    return Stream.of(
+            deliveries.stream()
+                .map(
+                    each ->
+                        entry(
+                            each.at(),
+                            each.event()
+                                + (each.acknowledged() ? " was acknowledged" : " was not taken"))),
+            writes.stream()
+                .map(
+                    each ->
+                        entry(
+                            each.at(),
+                            each.event() + " goes into the inbox, from " + each.source())),
+            troubles.stream()
+                .map(
+                    each ->
+                        entry(
+                            each.end(),
+                            "an invocation of " + each.start().time() + " " + each.what())),
+            runs.stream().map(run -> entry(run.start(), run.did(describe(run)))))
+        .flatMap(lines -> lines)
+        .sorted(Map.Entry.comparingByKey());
+  }
+
+  private static String describe(Run run) {
+    Given given = run.given();
+    return "as attempt %s%s%s, with status %s%s, and %s"
+        .formatted(
+            given.attempt(),
+            given.late() ? ", late" : "",
+            given.missing().isEmpty() ? "" : ", missing " + given.missing(),
+            given.status(),
+            given.amounts().isEmpty() ? "" : " " + given.amounts().values(),
+            run.ending().name().toLowerCase(Locale.ROOT));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.perch.internal.audit;
+
+import static java.util.Comparator.comparingInt;
+
+import java.math.BigDecimal;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Judges the state that came with an event. It must take in all that the handler has been given and
+ * all that the worker must have seen, and nothing that had not arrived.
+ *
+ * @param atProvider the amounts that the provider's API has, which a check may have brought in
+ */
+record StateAudit(Turn turn, Map<String, BigDecimal> atProvider, Consumer<Finding> findings) {
+
+  void check() {
+    Given given = turn.run().given();
+    Predicate<Happening> isIn =
+        each ->
+            each.place() == turn.event().place()
+                || turn.wasGiven(each)
+                || turn.of().wasSeenBy(each, turn.time());
+    List<Happening> known = turn.ofSubject().filter(isIn).toList();
+    require("status", given.status(), allowed(known, Happening::status, Happening.NO_STATUS));
+    for (String component : List.of(Happening.TRANSACTION, Happening.PASSTHROUGH)) {
+      // A rebuilt event has no cost.
+      Set<String> allowed =
+          allowed(
+              known.stream().filter(this::cameOnlyByWebhook).toList(),
+              each -> Optional.ofNullable(each.amounts().get(component)).map(LedgerAudit::plain),
+              LedgerAudit.UNPRICED);
+      Optional.ofNullable(atProvider.get(component))
+          .map(LedgerAudit::plain)
+          .filter(amount -> mayHaveSnapshot())
+          .ifPresent(allowed::add);
+      require(component, LedgerAudit.plain(given.amounts().get(component)), allowed);
+    }
+    if (turn.earlier().stream().anyMatch(other -> other.given().version() >= given.version())) {
+      findings.accept(Finding.wrong(4, turn.run().did("with an old version of its state")));
+    }
+  }
+
+  /** What the newest of the known events says, or any newer one that may have arrived. */
+  private Set<String> allowed(
+      Collection<Happening> known, Function<Happening, Optional<String>> value, String none) {
+    Happening newest =
+        known.stream()
+            .filter(each -> value.apply(each).isPresent())
+            .max(comparingInt(Happening::place))
+            .orElse(null);
+    Set<String> allowed = new TreeSet<>(newest == null ? Set.of(none) : Set.of());
+    turn.ofSubject()
+        .filter(
+            each ->
+                newest == null
+                    || each.place() >= newest.place()
+                    || turn.of().areUnlinked(each, newest, known::contains))
+        .filter(each -> turn.of().mayHaveArrivedBefore(each, turn.run().start()))
+        .forEach(each -> value.apply(each).ifPresent(allowed::add));
+    return allowed;
+  }
+
+  private boolean cameOnlyByWebhook(Happening event) {
+    return turn.of().page().rebuilt().noneMatch(write -> write.event().equals(event.name()));
+  }
+
+  private boolean mayHaveSnapshot() {
+    return turn.of().page().writes.stream()
+        .anyMatch(
+            write ->
+                write.event().type().equals("perch.cost_snapshot")
+                    && write.at().isBefore(turn.run().start()));
+  }
+
+  private void require(String what, String found, Set<String> allowed) {
+    if (!allowed.contains(found)) {
+      findings.accept(
+          Finding.wrong(
+              4,
+              turn.run()
+                  .did("with " + what + " " + found + " in its state, not one of " + allowed)));
+    }
+  }
+}

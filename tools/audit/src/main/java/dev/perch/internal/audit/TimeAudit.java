@@ -1,0 +1,84 @@
+package dev.perch.internal.audit;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Judges when a run began: as soon as nothing stood before it, and no sooner than it asked. */
+record TimeAudit(Turn turn, Consumer<Finding> findings) {
+  static final int PROMISE = 10;
+
+  private static final Duration FIRST_RETRY = Duration.ofSeconds(4);
+
+  void check() {
+    List<Run> tries = turn.triesOf(turn.event());
+    Run last = tries.isEmpty() ? null : tries.get(tries.size() - 1);
+    // What may have died waits for a person.
+    if (turn.mayBeDead(turn.event()) && last != null) {
+      return;
+    }
+    Case of = turn.of();
+    if (last != null
+        && !of.page().mayHaveForgotten(last)
+        && turn.time().plus(of.terms().margin()).isBefore(last.end().time().plus(last.asked()))) {
+      findings.accept(
+          Finding.wrong(PROMISE, turn.run().did("sooner than its failure had asked for")));
+    }
+    of.page()
+        .arrived(turn.event().name())
+        .map(arrived -> latest(arrived.time(), last))
+        .filter(latest -> latest.isBefore(turn.time()))
+        .ifPresent(
+            latest ->
+                findings.accept(
+                    Finding.wrong(
+                        PROMISE, turn.run().did("at " + turn.time() + ", and not by " + latest))));
+  }
+
+  private Instant latest(Instant arrived, @Nullable Run last) {
+    List<String> before = Lifecycles.before(turn.event().type());
+    List<Instant> limits = new ArrayList<>(List.of(latest(arrived, arrived, Duration.ZERO)));
+    for (Run other : turn.earlier()) {
+      if (before.contains(other.given().type())
+          || Lifecycles.compete(other.given().type(), turn.event().type())) {
+        limits.add(latest(arrived, other.end().time(), Duration.ZERO));
+      }
+    }
+    for (String type : before) {
+      Optional<Instant> passedOver =
+          turn.ofType(type)
+              .filter(each -> !turn.wants(type))
+              .flatMap(each -> turn.of().page().arrived(each.name()).stream())
+              .map(Moment::time)
+              .filter(at -> !at.isAfter(turn.time()))
+              .findAny();
+      if (passedOver.isPresent()) {
+        limits.add(latest(arrived, passedOver.get(), Duration.ZERO));
+      } else if (turn.ofType(type).noneMatch(turn::isDone)) {
+        limits.add(latest(arrived, arrived, turn.of().terms().hold()));
+      }
+    }
+    if (last != null) {
+      // Each wait is about as long as all before it.
+      Instant first =
+          turn.of().page().mayHaveArrived(turn.event().name()).map(Moment::time).orElse(arrived);
+      Duration wait =
+          Patience.min(Duration.between(first, last.end().time()), Patience.LONGEST_WAIT);
+      limits.add(
+          latest(
+              arrived,
+              last.end().time(),
+              Collections.max(List.of(wait, FIRST_RETRY, last.asked()))));
+    }
+    return Collections.max(limits);
+  }
+
+  private Instant latest(Instant arrived, Instant ready, Duration wait) {
+    return turn.of().patience().latest(turn.run().handler(), arrived, ready, wait);
+  }
+}

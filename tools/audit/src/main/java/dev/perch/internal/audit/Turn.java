@@ -1,0 +1,77 @@
+package dev.perch.internal.audit;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * One run, with what the audit works out about its place among a handler's runs for its subject.
+ *
+ * @param earlier those that began before it
+ */
+record Turn(Case of, Run run, Happening event, List<Run> earlier) {
+  /** A handler's runs for a message, but for any of an event that never happened. */
+  static List<Turn> all(Case of, String handler) {
+    List<Turn> turns = new ArrayList<>();
+    Map<String, List<Run>> bySubject = new HashMap<>();
+    for (Run run : of.runs(handler)) {
+      List<Run> earlier =
+          bySubject.computeIfAbsent(run.given().subject(), first -> new ArrayList<>());
+      of.find(run.event())
+          .ifPresent(event -> turns.add(new Turn(of, run, event, List.copyOf(earlier))));
+      earlier.add(run);
+    }
+    return turns;
+  }
+
+  Instant time() {
+    return run.start().time();
+  }
+
+  Stream<Happening> ofSubject() {
+    return of.of(event.name().subject());
+  }
+
+  Stream<Happening> ofType(String type) {
+    return ofSubject().filter(each -> each.type().equals(type));
+  }
+
+  boolean wants(String type) {
+    return of.terms().wants(run.handler(), type);
+  }
+
+  List<Run> triesOf(Happening other) {
+    return earlier.stream().filter(each -> each.event().equals(other.name())).toList();
+  }
+
+  boolean wasGiven(Happening other) {
+    return !triesOf(other).isEmpty();
+  }
+
+  boolean isDone(Happening other) {
+    return triesOf(other).stream().anyMatch(Run::succeeded);
+  }
+
+  /** A success that was forgotten is no success to Perch, which may then give the event up. */
+  boolean mayBeDead(Happening other) {
+    List<Run> tries = triesOf(other);
+    boolean hasFailed = !tries.isEmpty() || of.page().failuresBefore(run.start()) > 0;
+    boolean isOld =
+        of.page()
+            .mayHaveArrived(other.name())
+            // A rest counts its whole wait, even if it ends sooner.
+            .filter(
+                at ->
+                    !at.time()
+                        .plus(of.terms().retryFor())
+                        .minus(Patience.LONGEST_WAIT)
+                        .minus(of.terms().margin())
+                        .isAfter(time()))
+            .isPresent();
+    return tries.stream().anyMatch(each -> each.ending() == Run.Ending.REFUSED)
+        || (hasFailed && isOld);
+  }
+}

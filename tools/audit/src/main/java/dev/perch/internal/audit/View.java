@@ -1,0 +1,20 @@
+package dev.perch.internal.audit;
+
+import dev.perch.api.Consent;
+import dev.perch.api.Message;
+import java.util.Optional;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** A stack as the audit reads it: the ledger as an application would, and the inbox's bare rows. */
+public interface View {
+  /** Its body is empty once erased. */
+  record Row(String body, String status, boolean expires) {}
+
+  Optional<Message> subject(String provider, String id);
+
+  Consent consent(String address, String channel, String category, @Nullable String sender);
+
+  /** By their ids as they are stored. */
+  SortedMap<String, Row> inbox();
+}

@@ -1,0 +1,200 @@
+package dev.perch.internal.storm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.naturalOrder;
+
+import dev.perch.internal.audit.Diary;
+import dev.perch.internal.aws.Platform;
+import dev.perch.internal.aws.ProviderSettings;
+import dev.perch.internal.bird.BirdAccount;
+import dev.perch.internal.simulator.BirdSimulator;
+import dev.perch.internal.simulator.Fact;
+import dev.perch.internal.simulator.ShopSimulator;
+import dev.perch.internal.simulator.SimulatedProvider;
+import dev.perch.internal.simulator.StripeSimulator;
+import dev.perch.internal.stripe.StripeAccount;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The three providers, connected to a stack, and what their customers do. */
+public final class Traffic implements AutoCloseable {
+  private static final Duration LIFECYCLE = Duration.ofMinutes(15);
+
+  /** Bird's lists give no sign of some missed events, such as an unsubscribe. These they show. */
+  private static final Pattern DROPPABLE =
+      Pattern.compile(
+          "sms.(accepted|sent|delivered|received)|email.(delivered|opened)|whatsapp.read");
+
+  private static final Pattern OF_CONSENT = Pattern.compile("preference\\..*|.*_suppression\\..*");
+
+  final BirdSimulator bird;
+  final StripeSimulator stripe;
+  final ShopSimulator shop;
+  final String endpoint;
+  final List<String> messages = new ArrayList<>();
+  final List<String> payments = new ArrayList<>();
+
+  /** While set, nothing is attempted, and so nothing fails either. */
+  boolean isHushed;
+
+  private final List<String> others = new ArrayList<>();
+  private final List<String> history = new ArrayList<>();
+  private final List<SimulatedProvider> all;
+  private final Plan plan;
+  private final int crowd;
+  private int newcomers;
+
+  Traffic(Stage stage, Plan plan, Diary diary) {
+    this.plan = plan;
+    Platform stack = stage.backstage();
+    Clock clock = stack.clock();
+    String secret =
+        "whsec_"
+            + Base64.getEncoder()
+                .encodeToString(("the secret of storm " + plan.seed() + " alone").getBytes(UTF_8));
+    Function<String, URI> route =
+        provider -> {
+          ProviderSettings names = new ProviderSettings(provider);
+          stack.secret(names.signingSecretArn()).write(secret);
+          return URI.create(names.webhookUrl(stack.settings()));
+        };
+    bird = new BirdSimulator(clock, plan.seed(), stage.wire());
+    bird.rateLimits(1500, 5000, 60);
+    endpoint = bird.register(route.apply("bird"), secret);
+    stack
+        .secret("BirdSecretArn")
+        .write(
+            BirdAccount.of(bird.apiKey(), stage.serve(bird.api(), bird::url).toString(), endpoint)
+                .toSecret());
+    stripe = new StripeSimulator(clock, plan.seed(), stage.wire());
+    String atStripe = stripe.register(route.apply("stripe"), secret, null);
+    stack
+        .secret(new ProviderSettings("stripe").keySecretArn())
+        .write(
+            StripeAccount.of(
+                    stripe.apiKey(), stage.serve(stripe.api(), stripe::url).toString(), atStripe)
+                .toSecret());
+    shop = new ShopSimulator(clock, plan.seed() + 1, stage.wire(), route.apply("shop"), secret);
+    all = List.of(bird, stripe, shop);
+    crowd = Math.min(10 + plan.volume().messages() / 20, 1000);
+    List.of("email", "sms", "whatsapp", "amb")
+        .forEach(channel -> history.addAll(bird.optOuts().history(channel, 2)));
+
+    Plan.Weather weather = plan.weather();
+    for (SimulatedProvider provider : all) {
+      provider.onDelivery(
+          (fact, acknowledged) -> diary.delivered(provider.name(), fact, acknowledged));
+      provider.disorder(weather.duplicates(), weather.delayed(), weather.delay());
+      if (weather.straggles()) {
+        provider.failAlways(
+            fact ->
+                plan.chance(0.02, "straggling" + fact.webhookId())
+                    && clock.instant().isBefore(fact.time().plus(LIFECYCLE)));
+      }
+    }
+    if (weather.drops()) {
+      bird.drop(
+          fact ->
+              plan.chance(
+                  OF_CONSENT.matcher(fact.type()).matches()
+                      ? 0.2
+                      : DROPPABLE.matcher(fact.type()).matches() ? 0.02 : 0,
+                  "dropped" + fact.webhookId()));
+      stripe.drop(fact -> plan.chance(0.05, "dropped" + fact.webhookId()));
+    }
+  }
+
+  public Optional<Instant> nextDue() {
+    return all.stream()
+        .filter(provider -> !isHushed)
+        .flatMap(provider -> provider.nextDue().stream())
+        .min(naturalOrder());
+  }
+
+  /** The attempts that are due. Run each once. */
+  public List<Runnable> takeDue() {
+    return all.stream()
+        .filter(provider -> !isHushed)
+        .flatMap(provider -> provider.takeDue().stream())
+        .toList();
+  }
+
+  /** Starts some messages, and their share of all else. */
+  void wave(int count) {
+    messages.addAll(bird.traffic(count));
+    Plan.Volume volume = plan.volume();
+    int owed =
+        (int)
+                Math.min(
+                    (long) messages.size() * volume.payments() / volume.messages(),
+                    volume.payments())
+            - payments.size();
+    for (String payment : stripe.traffic(owed)) {
+      payments.add(payment);
+      if (plan.chance(plan.weather().duplicates() / 2, "twice " + payment)) {
+        stripe.repeatSuccess(payment);
+      }
+    }
+    if (owed > 0) {
+      others.addAll(stripe.subscriptions((owed + 4) / 5));
+      var unused = stripe.testPayment();
+    }
+    others.addAll(shop.traffic(2 + count / 20));
+    bird.optOuts().stir(2 + count / 10, crowd);
+    bird.optOuts().grantAndRevoke("sms", newcomer());
+  }
+
+  /** The number of someone who has no record yet. */
+  String newcomer() {
+    return "+1555012" + (1000 + newcomers++);
+  }
+
+  /** People opt out and in, and half of the blocks from before Perch's time end. */
+  void changeMinds() {
+    for (int i = 0; i < history.size(); i += 2) {
+      bird.optOuts().remove(history.get(i));
+    }
+    bird.optOuts().stir(2 * crowd, crowd);
+  }
+
+  void receiverDown(boolean down) {
+    all.forEach(provider -> provider.receiverDown(down));
+  }
+
+  /** The receiver's answers to forgeries of every kind. */
+  List<Integer> forge() {
+    return Stream.of(bird.forge(20), stripe.forge(3), shop.forge(1)).flatMap(List::stream).toList();
+  }
+
+  /** Every message, order, subscription and payment, and each payment's charges and refunds. */
+  List<String> subjects() {
+    return Stream.of(
+            messages.stream(),
+            others.stream(),
+            payments.stream()
+                .flatMap(id -> stripe.story(id).stream())
+                .map(Fact::messageId)
+                .distinct())
+        .flatMap(ids -> ids)
+        .toList();
+  }
+
+  int events() {
+    return all.stream().mapToInt(SimulatedProvider::events).sum();
+  }
+
+  @Override
+  public void close() {
+    bird.close();
+    stripe.close();
+  }
+}
