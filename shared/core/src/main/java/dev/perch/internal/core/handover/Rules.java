@@ -28,7 +28,9 @@ public record Rules(Duration hold, Duration retryFor) {
       return before.succeeded();
     }
     Attempts failed = before.failed(outcome.ending(), outcome.error());
-    if (outcome.retryAfter() == null || before.waited().compareTo(retryFor) >= 0) {
+    boolean isSpent =
+        before.waited().compareTo(retryFor) >= 0 && (retryFor.isZero() || wasTried(failed));
+    if (outcome.retryAfter() == null || isSpent) {
       return failed.becoming(Attempts.State.DEAD);
     }
     Duration asked = Times.min(outcome.retryAfter(), retryFor);
@@ -41,13 +43,17 @@ public record Rules(Duration hold, Duration retryFor) {
    * has yet to fail outlasts {@code RetryFor}, so that none dies untried.
    */
   Attempts rested(Attempts before, double jitter, Instant now) {
-    if (before.hasFailed()
-        && !before.waited().isZero()
-        && before.waited().compareTo(retryFor) >= 0) {
+    if (wasTried(before) && !before.waited().isZero() && before.waited().compareTo(retryFor) >= 0) {
       return before.becoming(Attempts.State.DEAD);
     }
     Duration nominal = Times.max(before.waited().dividedBy(2), Times.min(FIRST_REST, retryFor));
     return before.waiting(wait(nominal, jitter / 2), true, now);
+  }
+
+  /** A first crash may have come before the handler was called. */
+  private static boolean wasTried(Attempts attempts) {
+    return attempts.hasFailed()
+        && (attempts.count() > 1 || attempts.last() != Attempts.Ending.CRASHED);
   }
 
   private static Duration wait(Duration nominal, double shortenedBy) {

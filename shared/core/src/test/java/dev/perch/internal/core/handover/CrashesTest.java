@@ -81,4 +81,16 @@ class CrashesTest {
     assertThat(old.remaining(id -> Optional.of(id.equals("first") ? retried : Attempts.NONE)))
         .isNull();
   }
+
+  @Test
+  void an_event_that_rested_through_its_retries_does_not_die_of_one_crash() {
+    Rules rules = new Rules(Duration.ZERO, Duration.ofMinutes(20));
+    Attempts rested = Attempts.NONE.waiting(Duration.ofMinutes(21), true, Instant.EPOCH);
+
+    Attempts crashed = rules.after(rested, Outcome.CRASH, 0, Instant.EPOCH);
+
+    assertThat(crashed.isOwed()).isTrue();
+    assertThat(rules.rested(crashed, 0, Instant.EPOCH).isOwed()).isTrue();
+    assertThat(rules.after(crashed, Outcome.CRASH, 0, Instant.EPOCH).isDead()).isTrue();
+  }
 }
