@@ -163,6 +163,7 @@ public final class Counter {
       return inbox.save(row, row.erased(now)).orElse(row);
     }
     ProviderEvent noted = people.note(row, event);
+    people.eraseWithItsMessage(row, () -> head(event.subject(), List.of(row)).state().erased());
     if (row.place() == null && turns.postpone(row)) {
       return row;
     }

@@ -131,6 +131,11 @@ public record ConsentLedger(Table ledger, PersonKeys keys, Tombstones tombstones
         .map(Located::of);
   }
 
+  /** Drops the address from one record. */
+  void erase(ConsentRecord record) {
+    merge(locate(record), record.erase());
+  }
+
   /** Drops the address from each of a person's records, and returns how many had one. */
   public int erase(Person person, boolean onlyCount) {
     List<Item> named =

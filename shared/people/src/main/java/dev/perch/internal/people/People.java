@@ -4,6 +4,7 @@ import dev.perch.internal.aws.Platform;
 import dev.perch.internal.aws.Settings;
 import dev.perch.internal.aws.table.Table;
 import dev.perch.internal.core.Times;
+import dev.perch.internal.core.consent.Statements;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Source;
@@ -107,6 +108,13 @@ public record People(Tombstones tombstones, Traces traces, ConsentLedger consent
             .anyMatch(
                 at ->
                     !at.isBefore(Times.min(event.occurredAt(), sentAt.get().orElse(Instant.MAX))));
+  }
+
+  /** An unsubscribe or a complaint about an erased message counts, and brings no address back. */
+  public void eraseWithItsMessage(Row row, BooleanSupplier isErased) {
+    Statements.of(row)
+        .filter(record -> record.list() == null && isErased.getAsBoolean())
+        .ifPresent(consent::erase);
   }
 
   private boolean isErased(Person person, Row row, ProviderEvent event) {

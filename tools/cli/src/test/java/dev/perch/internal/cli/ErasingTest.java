@@ -108,4 +108,20 @@ class ErasingTest {
         .allMatch(row -> row.status() == Status.DONE && row.body() == null);
     assertThat(rig.witness.types("m")).containsExactly("sms.accepted", "sms.delivered");
   }
+
+  @Test
+  void a_later_complaint_about_an_erased_email_counts_and_brings_no_address_back() {
+    String address = "cleo@example.com";
+    String members = "\"recipient\":\"" + address + "\"";
+    rig.deliver(Duration.ofMinutes(1), "mail", "email.accepted", members);
+    rig.drain();
+    rig.succeeds("erase", "--to", address, "--yes");
+    rig.clock.advance(Duration.ofHours(1));
+
+    rig.deliver(Duration.ZERO, "mail", "email.complained", members);
+    rig.settle();
+
+    assertThat(rig.everythingStored()).doesNotContain(address);
+    assertThat(rig.succeeds("consent", address).out()).contains("denied");
+  }
 }
