@@ -160,7 +160,10 @@ record BirdCheck(Platform platform, WakeQueue queue, Secret secret, People peopl
         settings,
         new ConsentLists(bird),
         new ConsentRepairer(
-            Repairs.of(run, platform, queue), people.consent(), settings.subscription()),
+            Repairs.of(run, platform, queue),
+            people.consent(),
+            platform.ledger().reader(),
+            settings.subscription()),
         hasEndpoint);
   }
 

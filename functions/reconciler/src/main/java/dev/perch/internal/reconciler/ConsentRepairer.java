@@ -1,6 +1,7 @@
 package dev.perch.internal.reconciler;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.perch.internal.aws.ledger.LedgerReader;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.bird.Bird;
@@ -17,6 +18,7 @@ import dev.perch.internal.people.PersonKeys;
 import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.reconciler.Report.Count;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +28,8 @@ import java.util.function.Function;
  * Brings the consent ledger into line with what Bird lists, and feeds what handlers have missed
  * through the inbox like any event.
  */
-record ConsentRepairer(Repairs repairs, ConsentLedger ledger, Subscription subscription) {
+record ConsentRepairer(
+    Repairs repairs, ConsentLedger ledger, LedgerReader events, Subscription subscription) {
   /** Whether a record is in force by its own word. Bird's lists should hold no other. */
   static boolean isInForce(JsonNode listed) {
     return Json.word(listed, "ended_at").isEmpty();
@@ -59,8 +62,7 @@ record ConsentRepairer(Repairs repairs, ConsentLedger ledger, Subscription subsc
       boolean isNews = known == null || merged.isNewsAfter(known);
       if (isNews && !at.isBefore(importBefore)) {
         tell(arrived, arrived.latest().at(), true);
-      } else if (merged.latest().basis() == Statement.Basis.LISTING
-          && !at.isBefore(run.scope().consentOwedFrom())) {
+      } else if (!at.isBefore(run.scope().consentOwedFrom()) && isUntold(merged)) {
         tell(arrived, arrived.latest().at(), false);
       } else if (isNews) {
         run.report().add(Count.CONSENT_IMPORTED, 1);
@@ -97,6 +99,19 @@ record ConsentRepairer(Repairs repairs, ConsentLedger ledger, Subscription subsc
       throw failure;
     }
     repairs.make(id, List.of("the ledger's record cannot be read"), List.of(), false);
+  }
+
+  /** A lost inbox may have taken a webhook with it that was recorded, and not yet counted. */
+  private boolean isUntold(ConsentRecord record) {
+    Instant second = record.latest().at().truncatedTo(ChronoUnit.SECONDS);
+    return record.latest().basis() == Statement.Basis.LISTING
+        || (repairs.run().scope().task() == Scope.Task.RECOVER
+            && events.message(record.id()).timeline().stream()
+                .noneMatch(
+                    entry ->
+                        entry.type().equals(Statements.typeOf(record))
+                            && (record.list() != ConsentList.PREFERENCES
+                                || !entry.timestamp().isBefore(second))));
   }
 
   private Optional<ConsentRecord> read(ConsentList list, JsonNode row) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.simulator.BirdSimulator;
+import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -184,5 +185,25 @@ class RestoringTest {
     rig.settle();
 
     rig.assertMatchesBird(List.of(id));
+  }
+
+  @Test
+  void an_opt_out_that_was_recorded_and_not_yet_counted_when_the_inbox_was_lost_reaches_handlers() {
+    BirdSimulator bird = rig.connectBird();
+    rig.functions.check();
+    String copy = tables.copy(INBOX);
+    rig.clock.advance(Duration.ofMinutes(1));
+    String stop = bird.optOuts().prefer("sms", TO, null, "revoked", false);
+    bird.deliverDue();
+    rig.failCalls(Deployed.WORKER, call -> call.mentions("entry#"));
+    rig.drain();
+    rig.stopIntercepting();
+    tables.empty(INBOX);
+
+    rig.succeeds("restore", "--inbox", copy);
+    rig.succeeds("recover", "--since", "1d", "--wait", "0");
+    rig.settle();
+
+    assertThat(rig.witness.types(stop)).containsExactly("preference.revoked");
   }
 }
