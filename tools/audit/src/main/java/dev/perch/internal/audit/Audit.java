@@ -279,7 +279,8 @@ public final class Audit {
                 last ->
                     last.succeeded()
                         && !of.page().mayHaveForgotten(last)
-                        && !requireNonNull(loss).mayHaveTakenTheRowOf(last.end()))
+                        && Stream.of(last.end(), turn.run().start())
+                            .noneMatch(requireNonNull(loss)::mayHaveTakenTheRowOf))
             .ifPresent(
                 last ->
                     found.accept(
@@ -359,10 +360,12 @@ public final class Audit {
     return of.happened().stream()
         .anyMatch(
             each ->
-                of.page()
-                    .acknowledged(each.name())
-                    .filter(at -> at.time().isBefore(each.fact().time().plus(ON_TIME)))
-                    .isEmpty());
+                of.page().deliveries.stream()
+                    .noneMatch(
+                        sent ->
+                            sent.acknowledged()
+                                && sent.fact().webhookId().equals(each.fact().webhookId())
+                                && sent.at().time().isBefore(each.fact().time().plus(ON_TIME))));
   }
 
   /** No API gives back a lost row of the shop's. */

@@ -177,7 +177,11 @@ record ConsentAudit(BirdSimulator bird, Diary diary, Terms terms, View view, @Nu
                   type.equals(ENDED)
                       ? 1
                       : facts.stream().filter(fact -> fact.type().equals(type)).count();
-              if (keys.size() > happened) {
+              // Bird's API does not date an end, so one that is found again after a loss has a new
+              // key.
+              boolean mayBeRedated =
+                  type.equals(end) && loss != null && loss.touches(diary.page(record.id()));
+              if (keys.size() > happened + (mayBeRedated ? 1 : 0)) {
                 findings.add(
                     Finding.wrong(
                         PROMISE,

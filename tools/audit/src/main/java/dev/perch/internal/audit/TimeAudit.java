@@ -18,8 +18,8 @@ record TimeAudit(Turn turn, Consumer<Finding> findings) {
   void check() {
     List<Run> tries = turn.triesOf(turn.event());
     Run last = tries.isEmpty() ? null : tries.get(tries.size() - 1);
-    // What may have died waits for a person.
-    if (turn.mayBeDead(turn.event()) && last != null) {
+    // What may have died waits for a person. Untried, that takes two crashes.
+    if (turn.mayBeDead(turn.event()) && (last != null || turn.run().given().attempt() > 2)) {
       return;
     }
     Case of = turn.of();

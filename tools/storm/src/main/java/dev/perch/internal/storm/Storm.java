@@ -123,6 +123,10 @@ public final class Storm<S extends Stage> implements AutoCloseable {
     if (weather.breaksFunctions() || !world.plan.checksFromStart()) {
       world.alarms.allow(Alarm.NO_COMPLETE_CHECK);
     }
+    // Then most sweeps fail, and so may fifteen in a row.
+    if (weather.failedCalls() >= 0.01) {
+      world.alarms.allow(Alarm.OVERDUE);
+    }
     world.functions.checking(world.plan.checksFromStart());
     world.rough(true);
   }

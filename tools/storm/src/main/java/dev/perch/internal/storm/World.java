@@ -127,7 +127,11 @@ final class World implements AutoCloseable {
   void pass(Duration time, Schedule schedule) {
     boolean isSparse = Times.max(schedule.sweeps(), stage.leeway().betweenSweeps()).toMinutes() > 1;
     Spell sparse =
-        isSparse && plan.weather().breaksFunctions() ? alarms.allow(Alarm.OVERDUE) : alarms.allow();
+        isSparse && plan.weather().breaksFunctions()
+            ? alarms.allow(
+                Alarm.OVERDUE,
+                schedule.sweeps().toHours() > 0 ? Alarm.HANDLER_BEHIND : Alarm.OVERDUE)
+            : alarms.allow();
     functions.keep(schedule);
     stage.pass(time);
     functions.keep(Schedule.USUAL);
