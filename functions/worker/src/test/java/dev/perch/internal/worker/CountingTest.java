@@ -44,6 +44,13 @@ class CountingTest {
   }
 
   @Test
+  void a_row_that_an_index_lists_twice_is_read_once() {
+    rig.post("whd_1", ACCEPTED);
+
+    assertThat(rig.inbox.findAll(List.of("whd_1", "whd_1"))).hasSize(1);
+  }
+
+  @Test
   void every_sample_is_stored_counted_and_handled() throws IOException {
     List<String> types;
     try (Stream<Path> files = Files.list(Home.resolve("events/bird"))) {

@@ -72,7 +72,9 @@ public final class Table {
   }
 
   /** The same, for a caller that passes each through {@link #readable} itself. */
-  public List<Item> getAllAsStored(List<Item> keys) {
+  public List<Item> getAllAsStored(List<Item> wanted) {
+    // An index can list an item twice while it moves, and DynamoDB refuses a batch with a repeat.
+    List<Item> keys = wanted.stream().distinct().toList();
     List<Item> items = new ArrayList<>();
     for (int from = 0; from < keys.size(); from += Store.MOST_KEYS) {
       Store.Batch batch =
