@@ -279,7 +279,9 @@ public final class Audit {
                 last ->
                     last.succeeded()
                         && !of.page().mayHaveForgotten(last)
-                        && Stream.of(last.end(), turn.run().start())
+                        && Stream.concat(
+                                Stream.of(last.end(), turn.run().start()),
+                                of.page().delivered(last.event()))
                             .noneMatch(requireNonNull(loss)::mayHaveTakenTheRowOf))
             .ifPresent(
                 last ->

@@ -44,6 +44,13 @@ final class Page {
         .findFirst();
   }
 
+  /** Each of these may have made a row, if the inbox had none. */
+  Stream<Moment> delivered(Name event) {
+    return writes.stream()
+        .filter(write -> write.source().equals("webhook") && write.event().equals(event))
+        .map(Write::at);
+  }
+
   Stream<Write> rebuilt() {
     return writes.stream()
         .filter(
