@@ -177,10 +177,11 @@ record ConsentAudit(BirdSimulator bird, Diary diary, Terms terms, View view, @Nu
                   type.equals(ENDED)
                       ? 1
                       : facts.stream().filter(fact -> fact.type().equals(type)).count();
-              // Bird's API does not date an end, so one that is found again after a loss has a new
-              // key.
+              // Bird's API dates neither an end nor a block's event, so a loss can change its key.
               boolean mayBeRedated =
-                  type.equals(end) && loss != null && loss.touches(diary.page(record.id()));
+                  (type.equals(end) || !record.isPreference())
+                      && loss != null
+                      && loss.touches(diary.page(record.id()));
               if (keys.size() > happened + (mayBeRedated ? 1 : 0)) {
                 findings.add(
                     Finding.wrong(

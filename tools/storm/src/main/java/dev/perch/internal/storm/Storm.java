@@ -123,8 +123,9 @@ public final class Storm<S extends Stage> implements AutoCloseable {
     if (weather.breaksFunctions() || !world.plan.checksFromStart()) {
       world.alarms.allow(Alarm.NO_COMPLETE_CHECK);
     }
-    // Then most sweeps fail, and so may fifteen in a row.
-    if (weather.failedCalls() >= 0.01) {
+    // Then sweeps are far apart, or most of them fail, and so may fifteen in a row.
+    if ((weather.breaksFunctions() && stage.leeway().betweenSweeps().toMinutes() > 1)
+        || weather.failedCalls() >= 0.01) {
       world.alarms.allow(Alarm.OVERDUE);
     }
     world.functions.checking(world.plan.checksFromStart());

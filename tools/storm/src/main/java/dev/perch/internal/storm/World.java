@@ -7,7 +7,6 @@ import dev.perch.internal.audit.Diary;
 import dev.perch.internal.audit.Spell;
 import dev.perch.internal.audit.Terms;
 import dev.perch.internal.aws.Platform;
-import dev.perch.internal.core.Times;
 import dev.perch.internal.storm.Functions.Schedule;
 import java.time.Clock;
 import java.time.Duration;
@@ -125,7 +124,7 @@ final class World implements AutoCloseable {
 
   /** What a fault leaves to the sweep is overdue if sweeps are far apart. */
   void pass(Duration time, Schedule schedule) {
-    boolean isSparse = Times.max(schedule.sweeps(), stage.leeway().betweenSweeps()).toMinutes() > 1;
+    boolean isSparse = schedule.sweeps().toMinutes() > 1;
     Spell sparse =
         isSparse && plan.weather().breaksFunctions()
             ? alarms.allow(
@@ -135,8 +134,9 @@ final class World implements AutoCloseable {
     functions.keep(schedule);
     stage.pass(time);
     functions.keep(Schedule.USUAL);
-    if (!schedule.equals(Schedule.USUAL)) {
-      stage.pass(Duration.ofMinutes(2));
+    if (isSparse) {
+      // Long enough for a sweep or two to fail.
+      stage.pass(Duration.ofMinutes(4));
     }
     sparse.end();
   }
