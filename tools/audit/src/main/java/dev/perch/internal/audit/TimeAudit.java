@@ -75,6 +75,13 @@ record TimeAudit(Turn turn, Consumer<Finding> findings) {
               last.end().time(),
               Collections.max(List.of(wait, FIRST_RETRY, last.asked()))));
     }
+    if (turn.run().given().attempt() > turn.triesOf(turn.event()).size() + 1) {
+      // A crash counted as an attempt, so a retry's wait began when its lease ran out.
+      turn.of().page().troubles.stream()
+          .filter(each -> each.kind() != Trouble.Kind.DELAY)
+          .filter(each -> each.start().isBefore(turn.run().start()))
+          .forEach(each -> limits.add(latest(arrived, each.end().time(), Patience.LONGEST_WAIT)));
+    }
     return Collections.max(limits);
   }
 
