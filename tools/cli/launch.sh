@@ -8,7 +8,7 @@ fail() {
 }
 
 main=dev.perch.internal.cli.Perch
-compiler=-XX:TieredStopAtLevel=1
+tuning='-XX:TieredStopAtLevel=1 -XX:+UseSerialGC'
 
 # Takes the class path, and then the command's arguments.
 launch() {
@@ -17,7 +17,7 @@ launch() {
   # In the plain C locale, Java would garble arguments that are not ASCII.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
   # shellcheck disable=SC2086 # Options come in lists.
-  exec "$java" $compiler -XX:+UseSerialGC -Dhttp.maxConnections=64 -Dsun.net.httpserver.nodelay=true ${JAVA_OPTS-} \
+  exec "$java" $tuning -Dhttp.maxConnections=64 -Dsun.net.httpserver.nodelay=true ${JAVA_OPTS-} \
     -Dperch.home="$home" -cp "$classpath" "$main" "$@"
 }
 
