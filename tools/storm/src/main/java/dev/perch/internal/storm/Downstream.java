@@ -32,6 +32,7 @@ final class Downstream implements AutoCloseable {
   private final HttpServer server = Loopback.serve(0, this::answer);
   private final AtomicInteger wronglySigned = new AtomicInteger();
   private final CompletableFuture<Setting> setting = new CompletableFuture<>();
+  private volatile boolean isFlaky = true;
 
   private record Setting(Plan plan, Diary diary, String secret) {}
 
@@ -42,6 +43,10 @@ final class Downstream implements AutoCloseable {
   /** Its address must be known before the stack, and so its secret, exists. */
   void open(Plan plan, Diary diary, String secret) {
     setting.complete(new Setting(plan, diary, secret));
+  }
+
+  void calm() {
+    isFlaky = false;
   }
 
   int wronglySigned() {
@@ -57,9 +62,10 @@ final class Downstream implements AutoCloseable {
       wronglySigned.incrementAndGet();
     }
     boolean fails =
-        known
-            .plan()
-            .chance(known.plan().weather().failedRuns(), NAME + given.key() + given.attempt());
+        isFlaky
+            && known
+                .plan()
+                .chance(known.plan().weather().failedRuns(), NAME + given.key() + given.attempt());
     known
         .diary()
         .ran(

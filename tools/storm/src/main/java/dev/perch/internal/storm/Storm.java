@@ -285,9 +285,10 @@ public final class Storm<S extends Stage> implements AutoCloseable {
     return List.copyOf(traffic.messages);
   }
 
-  /** Its handlers, which fail no more, for a worker that takes over afterwards. */
+  /** Its handlers, for a worker that takes over. They and its destination fail no more. */
   public List<Handler> handlers() {
     world.flaky.mood = Listener.Mood.WELL;
+    world.downstream.ifPresent(Downstream::calm);
     Host host =
         new Host(stage, stage.stack().settings(), Duration.ZERO, world.diary, Optional.empty());
     return world.listeners.stream().map(listener -> listener.in(host)).toList();
