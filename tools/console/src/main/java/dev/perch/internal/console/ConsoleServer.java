@@ -42,7 +42,7 @@ public final class ConsoleServer implements HttpHandler {
     SubjectPage subject = new SubjectPage(deployment, selections, inbox, html);
     SearchPage search = new SearchPage(deployment, deployment.lookup(), inbox, html);
     DriftPages drift = new DriftPages(deployment, selections, html);
-    EventPages events = new EventPages(deployment, inbox, html);
+    EventPages events = new EventPages(deployment, selections, inbox, html);
     ReportPages reports = new ReportPages(deployment, selections, html);
 
     Response icon = Response.resource("icon.svg", "image/svg+xml");

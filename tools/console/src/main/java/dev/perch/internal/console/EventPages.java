@@ -4,7 +4,6 @@ import dev.perch.internal.console.view.EventNews;
 import dev.perch.internal.console.view.EventTab;
 import dev.perch.internal.console.view.Links;
 import dev.perch.internal.console.view.Paged;
-import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.engine.reader.Cursor;
 import dev.perch.internal.operations.Act;
@@ -22,10 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Listing, showing, redriving and dismissing events. */
-record EventPages(Deployment deployment, Events events, Html html) {
+record EventPages(Deployment deployment, Selections selections, Events events, Html html) {
   private static final int LOOKS = 12;
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
   private static final Duration DOUBLE_CLICK = Duration.ofSeconds(2);
@@ -33,7 +31,7 @@ record EventPages(Deployment deployment, Events events, Html html) {
   Response list(Request request) {
     EventTab tab =
         EventTab.named(request.text("status"))
-            .of(providerIn(request))
+            .of(selections.provider(request).orElse(null))
             .forHandler(request.text("handler"));
     EventFilter filter = filterOf(tab);
     Paged<EventView> found =
@@ -62,7 +60,7 @@ record EventPages(Deployment deployment, Events events, Html html) {
   }
 
   Response show(Request request) {
-    EventView event = event(request);
+    EventView event = event(storedId(request));
     String news =
         EventNews.of(
             event,
@@ -73,22 +71,20 @@ record EventPages(Deployment deployment, Events events, Html html) {
   }
 
   Response json(Request request) {
-    return Response.json(200, event(request));
+    return Response.json(200, event(storedId(request)));
   }
 
   Response dismiss(Request request) {
-    return press(request, Act.Verb.DISMISSED, events::dismiss);
+    return press(storedId(request), Act.Verb.DISMISSED, events::dismiss);
   }
 
   /** Waits a moment for the worker, so that the page can usually say how it ended. */
   Response redrive(Request request) {
     Redrive redrive = new Redrive(deployment, false, null);
+    String id = storedId(request);
     Response response =
         press(
-            request,
-            Act.Verb.REDROVE,
-            id -> redrive.run(redrive.select(List.of(id)), 1, count -> {}));
-    String id = storedId(request);
+            id, Act.Verb.REDROVE, any -> redrive.run(redrive.select(List.of(id)), 1, count -> {}));
     for (int i = 0; i < LOOKS && isNew(id); i++) {
       Machine.REAL.pause(BETWEEN_LOOKS);
     }
@@ -96,8 +92,8 @@ record EventPages(Deployment deployment, Events events, Html html) {
   }
 
   /** One press at a time, so that the second of a double click finds the first one's record. */
-  private synchronized Response press(Request request, Act.Verb verb, Consumer<String> action) {
-    EventView event = event(request);
+  private synchronized Response press(String id, Act.Verb verb, Consumer<String> action) {
+    EventView event = event(id);
     String link = Links.event(event.provider(), event.id());
     Optional<Act> same = event.lastAct().filter(act -> act.is(verb) && act.finished());
     if (!event.needsAPerson()) {
@@ -106,26 +102,21 @@ record EventPages(Deployment deployment, Events events, Html html) {
     // A handler can fail again between two clicks.
     if (verb == Act.Verb.DISMISSED
         || same.filter(act -> act.at().plus(DOUBLE_CLICK).isAfter(deployment.now())).isEmpty()) {
-      action.accept(Ids.of(event.provider(), event.id()));
+      action.accept(id);
     }
     return Response.seeOther(link);
   }
 
-  private EventView event(Request request) {
+  private EventView event(String id) {
     try {
-      return events.show(storedId(request));
+      return events.show(id);
     } catch (Refusal unknown) {
       throw Problem.notFound(String.valueOf(unknown.getMessage()));
     }
   }
 
   private String storedId(Request request) {
-    return events.locate(providerIn(request), request.id());
-  }
-
-  private @Nullable String providerIn(Request request) {
-    String typed = request.text("provider");
-    return typed.isEmpty() ? null : deployment.providerEverNamed(typed);
+    return events.locate(selections.provider(request).orElse(null), request.id());
   }
 
   private boolean isNew(String id) {

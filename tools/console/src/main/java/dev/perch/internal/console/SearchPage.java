@@ -47,7 +47,7 @@ record SearchPage(Deployment deployment, MessageLookup lookup, Events events, Ht
     List<EventView> event = List.of();
     if (isWhole) {
       event =
-          deployment.providers().names().stream()
+          deployment.providersEver().stream()
               .flatMap(provider -> events.find(Ids.of(provider, text)).stream())
               .toList();
       Found byId = new Found(lookup.byAnyId(text), null);
