@@ -53,7 +53,6 @@ class ForwardingTest {
 
   private final HttpServer downstream =
       Loopback.serve(
-          0,
           exchange -> {
             Map<String, List<String>> headers = new HashMap<>();
             exchange

@@ -121,7 +121,7 @@ class NewStackTest {
         """
             .formatted(output, format);
     HttpServer server =
-        Loopback.serve(0, exchange -> Loopback.respond(exchange, 200, "text/xml", answer));
+        Loopback.serve(exchange -> Loopback.respond(exchange, 200, "text/xml", answer));
     try {
       Aws other =
           Aws.to(

@@ -224,7 +224,6 @@ class ProcessTest {
     Map<String, String> heard = new ConcurrentHashMap<>();
     HttpServer downstream =
         Loopback.serve(
-            0,
             exchange -> {
               String path = exchange.getRequestURI().getPath();
               String secret =

@@ -66,7 +66,7 @@ class TemplateTest {
 
   @BeforeAll
   void doEverything() throws IOException {
-    HttpServer downstream = Loopback.serve(0, exchange -> exchange.sendResponseHeaders(204, -1));
+    HttpServer downstream = Loopback.serve(exchange -> exchange.sendResponseHeaders(204, -1));
     String queue = "forwarded-" + UUID.randomUUID();
     Servers.shared().endpoints().aws().sqs().createQueue(create -> create.queueName(queue));
     String token = "token-" + UUID.randomUUID();

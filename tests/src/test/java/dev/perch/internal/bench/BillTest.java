@@ -15,7 +15,7 @@ class BillTest {
         Installation five = testbed.install(Map.of())) {
       Bill bill = Bill.count(one, 1);
 
-      assertThat(bill.writeUnits()).as("%s", bill).isLessThanOrEqualTo(7);
+      assertThat(bill.writeUnits()).as("%s", bill).isLessThanOrEqualTo(5.7);
       assertThat(bill.writeUnitsOf())
           .containsKeys("InboxTable", "InboxTable/by-lane", "LedgerTable", "LedgerTable/by-day")
           .isEqualTo(Bill.count(five, 5).writeUnitsOf());

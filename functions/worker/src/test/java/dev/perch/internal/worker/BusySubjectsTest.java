@@ -143,6 +143,41 @@ class BusySubjectsTest {
   }
 
   @Test
+  void the_worker_that_has_a_burst_goes_on_with_it_and_writes_each_row_once() throws Exception {
+    deploy();
+    for (int n : upTo(150)) {
+      post(n);
+    }
+
+    rig.work("stripe::evt_0");
+
+    assertOldestFirst(healthy, 150);
+    assertThat(upTo(150)).allMatch(n -> rig.row("stripe::evt_" + n).version() == 1);
+    assertThat(rig.metric("Handled")).containsExactly(100, 50);
+  }
+
+  @Test
+  void it_leaves_the_rest_of_a_long_burst_to_their_own_wake_ups() throws Exception {
+    deploy();
+    rig.deployWith(
+        ofStripe(
+            "slow",
+            event -> {
+              rig.machine.skip(Duration.ofMillis(400));
+              sick.add(event);
+            }));
+    for (int n : upTo(90)) {
+      post(n);
+    }
+
+    rig.work("stripe::evt_0");
+    assertThat(sick).hasSizeBetween(16, 48);
+
+    rig.settle();
+    assertOldestFirst(sick, 90);
+  }
+
+  @Test
   void an_update_that_is_stored_during_a_slow_call_goes_before_newer_ones_that_were_ready()
       throws Exception {
     deploy();

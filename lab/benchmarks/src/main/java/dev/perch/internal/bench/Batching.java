@@ -24,7 +24,6 @@ public record Batching(Spread oneByOne, Spread together, long workerMegabytes) {
   static Batching measure(Testbed testbed) throws IOException {
     HttpServer downstream =
         Loopback.serve(
-            0,
             exchange -> {
               exchange.getRequestBody().readAllBytes();
               Machine.REAL.pause(HANDLER);

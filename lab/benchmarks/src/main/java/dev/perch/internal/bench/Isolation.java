@@ -35,7 +35,6 @@ public record Isolation(Spread bothHealthy, Spread oneHanging) {
     CompletableFuture<Boolean> over = new CompletableFuture<>();
     HttpServer downstream =
         Loopback.serve(
-            0,
             exchange -> {
               exchange.getRequestBody().readAllBytes();
               if (exchange.getRequestURI().getPath().equals("/timed")) {

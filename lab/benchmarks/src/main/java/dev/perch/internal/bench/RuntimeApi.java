@@ -48,7 +48,7 @@ final class RuntimeApi implements AutoCloseable {
 
   private final BlockingDeque<Optional<Request>> requests = new LinkedBlockingDeque<>();
   private final AtomicInteger credentialFetches = new AtomicInteger();
-  private final HttpServer server = Loopback.serve(0, this::receive);
+  private final HttpServer server = Loopback.serve(this::receive);
 
   URI url() {
     return Loopback.url(server);

@@ -294,6 +294,10 @@ public class EngineRig implements AutoCloseable {
         .toList();
   }
 
+  public int handled() {
+    return metric("Handled").stream().mapToInt(Integer::intValue).sum();
+  }
+
   /** Every item of the table whose name a setting holds. */
   public List<Item> items(String setting) {
     List<Item> items = new ArrayList<>();
@@ -315,6 +319,7 @@ public class EngineRig implements AutoCloseable {
                 item
                     + item.bytes("body")
                         .or(() -> item.bytes("gzippedBody").map(EngineRig::expanded))
+                        .or(() -> item.bytes("gzipped").map(EngineRig::expanded))
                         .map(body -> new String(body, UTF_8))
                         .orElse(""))
         .collect(joining("\n"));

@@ -72,6 +72,14 @@ public record Telemetry(String stack, Clock clock, Consumer<String> sink) {
     }
 
     public LogLine metric(Metric metric, long value) {
+      return measure(metric, value);
+    }
+
+    public LogLine metric(Metric metric, List<Long> values) {
+      return measure(metric, values);
+    }
+
+    private LogLine measure(Metric metric, Object value) {
       metrics.add(Map.of("Name", metric.label, "Unit", metric.unit));
       return with(metric.label, value);
     }

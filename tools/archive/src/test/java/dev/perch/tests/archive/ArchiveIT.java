@@ -208,7 +208,6 @@ class ArchiveIT {
     List<String> heard = new CopyOnWriteArrayList<>();
     HttpServer crm =
         Loopback.serve(
-            0,
             exchange -> {
               heard.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
               exchange.sendResponseHeaders(204, -1);

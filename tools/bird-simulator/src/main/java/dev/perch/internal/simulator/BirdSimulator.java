@@ -158,6 +158,11 @@ public final class BirdSimulator implements SimulatedProvider, AutoCloseable {
     return publish(new EmailStory(dice, clock.instant()).opened(List.of(recipients)));
   }
 
+  /** An email that is opened dozens of times within seconds. */
+  public synchronized String burst() {
+    return publish(new EmailStory(dice, clock.instant()).openedInABurst());
+  }
+
   public synchronized String inboundEmail(String from, String subject) {
     return publish(new InboundEmailStory(dice, clock.instant(), from, subject));
   }

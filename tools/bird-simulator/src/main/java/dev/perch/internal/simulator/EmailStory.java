@@ -37,6 +37,16 @@ final class EmailStory extends Story {
     return this;
   }
 
+  /** As by a scanner, or by all the readers behind one address. */
+  EmailStory openedInABurst() {
+    opened(List.of("list" + dice.between(1, 99_999) + "@example.com"));
+    for (long left = dice.between(20, 70); left > 0; left--) {
+      pass(5, 100);
+      report("email.opened", mailboxes.get(0).id(), null, reader());
+    }
+    return this;
+  }
+
   EmailStory improvised() {
     vary();
     if (dice.chance(0.12)) {

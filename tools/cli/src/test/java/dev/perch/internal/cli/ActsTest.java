@@ -197,7 +197,6 @@ class ActsTest {
     String role = "arn:aws:sts::123456789012:assumed-role/OnCall/ana";
     HttpServer sts =
         Loopback.serve(
-            0,
             exchange ->
                 Loopback.respond(
                     exchange,

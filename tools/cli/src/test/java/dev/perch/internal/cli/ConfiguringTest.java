@@ -150,7 +150,6 @@ class ConfiguringTest {
     Queue<String> heard = new ConcurrentLinkedQueue<>();
     HttpServer server =
         Loopback.serve(
-            0,
             exchange -> {
               heard.add(exchange.getRequestURI().getPath());
               exchange.sendResponseHeaders(204, -1);

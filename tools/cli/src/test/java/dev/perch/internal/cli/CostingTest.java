@@ -7,11 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.perch.api.Cost;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.ports.Expression;
 import dev.perch.internal.ports.Item;
 import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.template.Loopback;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -24,7 +26,6 @@ class CostingTest {
   private final List<JsonNode> forwarded = new CopyOnWriteArrayList<>();
   private final HttpServer downstream =
       Loopback.serve(
-          0,
           exchange -> {
             String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
             forwarded.add(Json.parse(body).orElseThrow().path("perch").path("state").path("cost"));
@@ -139,7 +140,7 @@ class CostingTest {
     priced("sms.delivered", "'amount':'0'");
 
     Item head = rig.store("LedgerTable").get(headOf("m")).orElseThrow();
-    assertThat(head.child("prices").orElseThrow().names()).hasSize(4);
+    assertThat(rig.ledger.head(Subject.of("m")).state().prices().components()).hasSize(4);
     assertThat(size(head)).isLessThan(1024);
   }
 
@@ -150,6 +151,8 @@ class CostingTest {
           + item.attributes().entrySet().stream()
               .mapToInt(e -> 1 + e.getKey().length() + size(e.getValue()))
               .sum();
+    } else if (value instanceof ByteBuffer bytes) {
+      return bytes.remaining();
     } else if (value instanceof List<?> list) {
       return 3 + list.stream().mapToInt(item -> 1 + size(item)).sum();
     }

@@ -38,7 +38,6 @@ class DestinationsTest {
   private final List<Request> requests = new CopyOnWriteArrayList<>();
   private final HttpServer downstream =
       Loopback.serve(
-          0,
           exchange -> {
             requests.add(
                 new Request(

@@ -161,7 +161,7 @@ class ErasingEverywhereTest {
     rig.deliver(Duration.ofHours(1), "sms", "sms.accepted", "'metadata':{'email':'" + ANA + "'}");
     rig.settle();
 
-    assertThat(rig.metric("Handled")).hasSize(2);
+    assertThat(rig.handled()).isEqualTo(2);
     assertThat(rig.everythingStored()).doesNotContain(ANA);
   }
 

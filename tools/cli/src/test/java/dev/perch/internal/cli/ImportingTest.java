@@ -224,7 +224,7 @@ class ImportingTest {
 
     assertThat(again.out()).contains("\"known\":1");
     assertThat(rig.message("m").timeline()).hasSize(1);
-    assertThat(rig.metric("Handled")).hasSize(1);
+    assertThat(rig.handled()).isEqualTo(1);
   }
 
   @Test
@@ -239,7 +239,7 @@ class ImportingTest {
         "--run-handlers");
     rig.settle();
 
-    assertThat(rig.metric("Handled")).hasSize(1);
+    assertThat(rig.handled()).isEqualTo(1);
     assertThat(rig.everythingStored()).doesNotContain(TO);
   }
 

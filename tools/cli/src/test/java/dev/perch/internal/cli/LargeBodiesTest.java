@@ -30,7 +30,6 @@ class LargeBodiesTest {
     List<String> forwarded = new CopyOnWriteArrayList<>();
     HttpServer downstream =
         Loopback.serve(
-            0,
             exchange -> {
               forwarded.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
               exchange.sendResponseHeaders(forwarded.size() == 1 ? 500 : 204, -1);

@@ -17,7 +17,7 @@ import java.net.URI;
  */
 record MemoryAccount(SimulatedClock clock, MemoryServices services) {
   private static final ControlPlane CONTROL = new ControlPlane();
-  private static final URI URL = Loopback.url(Loopback.serve(0, CONTROL));
+  private static final URI URL = Loopback.url(Loopback.serve(CONTROL));
 
   static MemoryAccount fresh() {
     SimulatedClock clock = new SimulatedClock(Site.START);

@@ -56,7 +56,7 @@ class RestoringTest {
                 .json()
                 .at("/counts/ledger_items_restored")
                 .asInt())
-        .isEqualTo(2);
+        .isEqualTo(1);
     assertThat(rig.everythingStored()).isEqualTo(damaged);
     rig.succeeds(restore);
     rig.settle();
@@ -65,7 +65,7 @@ class RestoringTest {
         .containsExactly(Optional.of("delivered"), Optional.of("accepted"));
     assertThat(rig.succeeds("consent", TO).out()).contains("granted");
     assertThat(rig.succeeds(restore).json().path("counts")).allMatch(count -> count.asInt() == 0);
-    assertThat(rig.metric("Handled")).hasSize(6);
+    assertThat(rig.handled()).isEqualTo(6);
   }
 
   @ParameterizedTest
@@ -97,7 +97,7 @@ class RestoringTest {
     rig.clock.advance(Duration.ofHours(2));
     rig.functions.check();
     rig.settle();
-    int handled = rig.metric("Handled").size();
+    int handled = rig.handled();
     tables.empty(LEDGER);
 
     rig.succeeds("rebuild");
@@ -105,7 +105,7 @@ class RestoringTest {
     rig.settle();
 
     rig.assertMatchesBird(ids);
-    assertThat(rig.metric("Handled")).hasSize(handled);
+    assertThat(rig.handled()).isEqualTo(handled);
     rig.deliver("m", "sms.delivered");
     rig.drain();
     assertThat(rig.witness.types("m")).containsExactly("sms.accepted", "sms.sent", "sms.delivered");
@@ -196,7 +196,8 @@ class RestoringTest {
     rig.clock.advance(Duration.ofMinutes(1));
     String stop = bird.optOuts().prefer("sms", TO, null, "revoked", false);
     bird.deliverDue();
-    rig.failCalls(Deployed.WORKER, call -> call.mentions("entry#"));
+    rig.failCalls(
+        Deployed.WORKER, call -> call.mentions("head#") && call.operation().equals("PutItem"));
     rig.drain();
     rig.stopIntercepting();
     tables.empty(INBOX);

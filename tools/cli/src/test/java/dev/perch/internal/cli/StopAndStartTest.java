@@ -87,7 +87,7 @@ class StopAndStartTest extends Incidents {
 
     rig.settle();
 
-    assertThat(rig.metric("Handled")).hasSize(2);
+    assertThat(rig.handled()).isEqualTo(2);
     assertThat(subscribed).isFalse();
   }
 

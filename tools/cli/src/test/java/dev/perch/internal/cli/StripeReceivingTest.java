@@ -96,7 +96,6 @@ class StripeReceivingTest {
     List<String> paths = new CopyOnWriteArrayList<>();
     HttpServer downstream =
         Loopback.serve(
-            0,
             exchange -> {
               paths.add(exchange.getRequestURI().getPath());
               signatures.put(

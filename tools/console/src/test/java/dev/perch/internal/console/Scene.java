@@ -51,7 +51,7 @@ final class Scene extends EngineRig {
   static final Instant START = Instant.parse("2026-11-03T09:00:00Z");
 
   private static final ControlPlane CONTROL = new ControlPlane();
-  private static final URI AWS = Loopback.url(Loopback.serve(0, CONTROL));
+  private static final URI AWS = Loopback.url(Loopback.serve(CONTROL));
 
   final Deployment deployment = Deployment.of(platform, aws);
   final Front front;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The HTTP port in front of a stack. It answers 503 until it is served. */
 public final class Front implements AutoCloseable {
-  private final HttpServer server = Loopback.serve(0, this::route);
+  private final HttpServer server = Loopback.serve(this::route);
   private final LenientPort port;
   private volatile @Nullable HttpHandler webhooks;
   private volatile HttpHandler pages = Front::notReady;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The servers that stand in for AWS. Several stacks can share them. */
 public final class LocalServers implements AutoCloseable {
   private final ControlPlane control = new ControlPlane();
-  private final HttpServer controlServer = Loopback.serve(0, control);
+  private final HttpServer controlServer = Loopback.serve(control);
   private final Endpoints endpoints;
   private final Runnable stop;
 

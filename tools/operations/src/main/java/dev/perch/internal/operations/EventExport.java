@@ -166,7 +166,7 @@ public final class EventExport {
   /** A webhook says more than its twin from Bird's API, which has no cost. */
   private boolean isBestOfItsTwins(Row row) {
     Entry entry =
-        row.source() == Source.WEBHOOK ? null : deployment.ledger().entry(row).orElse(null);
+        row.source() == Source.WEBHOOK ? null : deployment.ledger().entries().of(row).orElse(null);
     return entry == null
         || Stream.of(entry.webhookId(), entry.importedId(), entry.recoveredId())
             .filter(Objects::nonNull)

@@ -48,7 +48,7 @@ public record Events(Deployment deployment, Consumer<String> say) {
   public EventView show(String id) {
     Row row = deployment.row(id);
     return EventView.of(
-        row, deployment.ledger().handlersOf(row), true, new Acts(deployment).on(id));
+        row, deployment.ledger().entries().handlersOf(row), true, new Acts(deployment).on(id));
   }
 
   /**
@@ -199,7 +199,7 @@ public record Events(Deployment deployment, Consumer<String> say) {
   }
 
   private EventView view(Row row, boolean withBody) {
-    return EventView.of(row, deployment.ledger().handlersOf(row), withBody, null);
+    return EventView.of(row, deployment.ledger().entries().handlersOf(row), withBody, null);
   }
 
   /** What some rows become, in no order. */

@@ -244,7 +244,12 @@ public final class Importer {
     if (handsOver
         && stored.event().isPresent()
         && stored.status() == Status.DONE
-        && deployment.ledger().entry(stored).filter(entry -> entry.ownerId() == null).isPresent()) {
+        && deployment
+            .ledger()
+            .entries()
+            .of(stored)
+            .filter(entry -> entry.ownerId() == null)
+            .isPresent()) {
       stored =
           inbox
               .update(stored, silent -> silent.redriven(true, null, deployment.now()))
@@ -263,6 +268,7 @@ public final class Importer {
             event ->
                 deployment
                     .ledger()
+                    .entries()
                     .alike(event)
                     .filter(
                         entry ->
@@ -270,7 +276,7 @@ public final class Importer {
                                 && (event.origin().twinKey() == null
                                     || Imported.areOfOneEvent(entry.importedId(), row.id())))
                     .findFirst())
-        .filter(entry -> deployment.ledger().namesake(entry, row).isEmpty());
+        .filter(entry -> deployment.ledger().entries().namesake(entry, row).isEmpty());
   }
 
   private boolean isErased(Row row) {

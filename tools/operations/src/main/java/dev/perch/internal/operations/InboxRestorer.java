@@ -28,14 +28,15 @@ import dev.perch.internal.operations.Restoration.Count;
 import dev.perch.internal.ports.Item;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * Brings back the inbox's rows from a copy, and makes the inbox and the ledger agree, whichever is
@@ -172,19 +173,21 @@ final class InboxRestorer {
    */
   void findLost(Inbox copy) {
     Instant oldest = deployment.now().minus(deployment.settings().inboxRetention());
-    Queue<Entry> lost = new ConcurrentLinkedQueue<>();
+    Set<Entry> lost = Collections.synchronizedSet(new LinkedHashSet<>());
+    Predicate<Entry> isLost =
+        entry ->
+            entry.ownerId() != null && entry.receivedAt().isAfter(oldest) && isLost(entry, copy);
     scanLedger(
         "Looking for events that neither inbox has",
         item ->
             ledger
                 .reader()
-                .asEntry(item)
-                .filter(
-                    entry ->
-                        entry.ownerId() != null
-                            && entry.receivedAt().isAfter(oldest)
-                            && isLost(entry, copy))
-                .ifPresent(lost::add));
+                .entriesIn(item)
+                .filter(isLost)
+                // One that a head holds may have become an item since, with more rows.
+                .flatMap(entry -> ledger.entries().find(entry.subject(), entry.key()).stream())
+                .filter(isLost)
+                .forEach(lost::add));
     // A record is stored under its person, whom an entry does not name.
     Set<String> ids =
         lost.stream()
@@ -239,7 +242,7 @@ final class InboxRestorer {
     restoration.count(Count.EVENTS_REOPENED);
     inbox.update(other, row -> row.redriven(true, null, deployment.now()));
     if (!other.id().equals(entry.ownerId())) {
-      ledger.forget(entry);
+      ledger.entries().forget(entry);
     }
     deployment.queue().wake(other.id());
   }
@@ -257,7 +260,7 @@ final class InboxRestorer {
       return;
     }
     restoration.count(Count.EVENTS_TO_RECOVER);
-    ledger.forget(entry);
+    ledger.entries().forget(entry);
     // A walk would find nothing new, since the ledger has the record.
     if (record.isPresent() && record.get().type().equals(entry.type())) {
       Delivery delivery = Delivery.of(requireNonNull(record.get().list()).eventOf(record.get()));
@@ -296,7 +299,7 @@ final class InboxRestorer {
   private boolean showsErasure(Row row, Subject subject) {
     return !ledger.head(subject).state().erased()
         && !ledger.wasErasedAlone(row.id())
-        && ledger.entry(row).filter(entry -> !entry.participant().isEmpty()).isEmpty();
+        && ledger.entries().of(row).filter(entry -> !entry.participant().isEmpty()).isEmpty();
   }
 
   /** An erasure of a subject leaves none of its finished events a body. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.SubjectState;
 import dev.perch.internal.engine.ledger.Kind;
+import dev.perch.internal.engine.ledger.Ledger;
 import dev.perch.internal.engine.ledger.LedgerKeys;
 import dev.perch.internal.engine.people.PeopleRestorer;
 import dev.perch.internal.engine.people.Person;
@@ -50,7 +51,7 @@ record LedgerRestorer(Restoration restoration) {
               .reader()
               .asHead(item)
               .map(this::restore)
-              .orElseGet(() -> keep(item, false));
+              .orElseGet(() -> !isCountedAnew(item) && keep(item, false));
     };
   }
 
@@ -71,13 +72,25 @@ record LedgerRestorer(Restoration restoration) {
                 ? live.with(live.state().merge(allowed))
                     .listing(copied.listed())
                     .with(copied.lines())
-                : live.with(live.state().merge(allowed));
+                    .with(copied.entries())
+                : live.with(live.state().merge(allowed))
+                    .with(live.entries().merge(copied.entries()));
     Head live = deployment.ledger().head(copied.subject());
     boolean lacks = live.version() == 0 || !merge.apply(live).equals(live);
     if (lacks) {
       deployment.ledger().mend(live, merge);
     }
     return lacks;
+  }
+
+  /** An entry that a head has got since the loss stands, as an item would. */
+  private boolean isCountedAnew(Item item) {
+    Ledger ledger = restoration.deployment.ledger();
+    return ledger.reader().asEntry(item).stream()
+        .anyMatch(
+            copied ->
+                ledger.head(copied.subject()).entries().find(copied.key()).stream()
+                    .anyMatch(live -> !live.beganAs(copied)));
   }
 
   /**

@@ -19,7 +19,8 @@ record Newcomers(Deployment deployment, Row row, List<String> names) {
             .filter(name -> !row.attempts().own().containsKey(name))
             .filter(name -> row.attempts().of(name).hasSucceeded())
             .toList();
-    List<String> had = unnamed.isEmpty() ? List.of() : deployment.ledger().handlersOf(row);
+    List<String> had =
+        unnamed.isEmpty() ? List.of() : deployment.ledger().entries().handlersOf(row);
     return new Newcomers(
         deployment, row, unnamed.stream().filter(name -> !had.contains(name)).toList());
   }

@@ -252,7 +252,7 @@ final class PersonalData {
    */
   private void noteSubjectOf(Row row, ProviderEvent event, boolean isParty) {
     if (NamedPeople.isReceipt(event)) {
-      deployment.ledger().entry(row).filter(entry -> isParty).ifPresent(receipts::add);
+      deployment.ledger().entries().of(row).filter(entry -> isParty).ifPresent(receipts::add);
     } else if (event.facts().billing().kind() != null
         || deployment
             .providers()
@@ -270,7 +270,7 @@ final class PersonalData {
 
   private void consider(Item item, Mention.Text text) {
     LedgerReader ledger = deployment.ledger().reader();
-    ledger.asEntry(item).filter(this::isTheirReceipt).ifPresent(receipts::add);
+    ledger.entriesIn(item).filter(this::isTheirReceipt).forEach(receipts::add);
     if (isNamedIn(text)) {
       items.add(LedgerKeys.of(item));
       ledger.asHead(item).ifPresent(this::consider);

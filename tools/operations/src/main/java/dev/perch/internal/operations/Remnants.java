@@ -38,7 +38,7 @@ record Remnants(Deployment deployment, PersonalData found) {
     for (Entry receipt : found.receipts) {
       // The rows first: once the entry is gone, a second try could not find them.
       inbox.findAll(receipt.rowIds()).forEach(row -> dropKey(row, receipt));
-      deployment.ledger().forget(receipt);
+      deployment.ledger().entries().forget(receipt);
     }
     if (found.inTags.get()) {
       deployment.ledger().reopenDays();
@@ -96,7 +96,7 @@ record Remnants(Deployment deployment, PersonalData found) {
     return true;
   }
 
-  /** A head keeps its status and money, and goes on listing the ids of rows that have finished. */
+  /** A head keeps its status and money, and has the ids of rows in its list and its entries. */
   private boolean unlist(Head head) {
     Head changed = deployment.ledger().update(head, this::unlistedIfIdle);
     return changed.listed().isEmpty() && !names(changed.state().toString());
@@ -108,7 +108,9 @@ record Remnants(Deployment deployment, PersonalData found) {
       return head;
     }
     PerHandler<Line> none = PerHandler.all(Line.EMPTY);
-    return head.listing(Map.of()).with(none);
+    return head.listing(Map.of())
+        .with(none)
+        .with(head.entries().without(entry -> names(entry.toString())));
   }
 
   private Optional<Subject> subjectOf(Item item) {

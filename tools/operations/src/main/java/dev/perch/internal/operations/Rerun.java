@@ -102,7 +102,13 @@ final class Rerun {
 
   /** The stack may have had the same event as a webhook. */
   private Row owner(Row row) {
-    return deployment.ledger().entry(row).map(Entry::ownerId).flatMap(inbox::find).orElse(row);
+    return deployment
+        .ledger()
+        .entries()
+        .of(row)
+        .map(Entry::ownerId)
+        .flatMap(inbox::find)
+        .orElse(row);
   }
 
   private Subject leadOf(Row row) {

@@ -21,7 +21,7 @@ record Twins(Row row, Row history) {
             // A redrive may have been interrupted between the two rows.
             || (!Redrive.isDead(row)
                 && row.event().filter(event -> event.origin().twinKey() != null).isPresent());
-    Entry entry = mayHaveTwin ? deployment.ledger().entry(row).orElse(null) : null;
+    Entry entry = mayHaveTwin ? deployment.ledger().entries().of(row).orElse(null) : null;
     if (entry != null && entry.duplicateIds().contains(row.id())) {
       // The same event under a second id stands for the first.
       return deployment

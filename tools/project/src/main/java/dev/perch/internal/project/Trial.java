@@ -29,7 +29,6 @@ record Trial(List<String> handlers, List<String> faults) {
       throws IOException, InterruptedException {
     HttpServer refuser =
         Loopback.serve(
-            0,
             exchange ->
                 Loopback.respond(
                     exchange,

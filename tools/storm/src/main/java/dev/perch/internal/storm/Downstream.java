@@ -38,7 +38,7 @@ final class Downstream implements AutoCloseable {
           "checkout.*",
           "customer.*");
 
-  private final HttpServer server = Loopback.serve(0, this::answer);
+  private final HttpServer server = Loopback.serve(this::answer);
   private final AtomicInteger wronglySigned = new AtomicInteger();
   private final CompletableFuture<Setting> setting = new CompletableFuture<>();
   private volatile boolean isFlaky = true;

@@ -128,7 +128,7 @@ final class Tables implements View {
   }
 
   static String bodyOf(Item item) {
-    byte[] gzipped = item.bytes("gzippedBody").orElse(null);
+    byte[] gzipped = item.bytes("gzippedBody").or(() -> item.bytes("gzipped")).orElse(null);
     if (gzipped == null) {
       return new String(item.bytes("body").orElse(new byte[0]), UTF_8);
     }

@@ -36,6 +36,9 @@ import java.util.stream.Stream;
 public final class Traffic implements AutoCloseable {
   private static final Duration LIFECYCLE = Duration.ofMinutes(15);
 
+  /** A wave of fewer messages would be mostly its burst. */
+  private static final int LEAST_FOR_A_BURST = 50;
+
   /** Bird's lists give no sign of some missed events, such as an unsubscribe. These they show. */
   private static final Pattern DROPPABLE =
       Pattern.compile(
@@ -138,6 +141,9 @@ public final class Traffic implements AutoCloseable {
   /** Starts some messages, and their share of all else. */
   void wave(int count) {
     messages.addAll(bird.traffic(count));
+    if (count >= LEAST_FOR_A_BURST) {
+      messages.add(bird.burst());
+    }
     Plan.Volume volume = plan.volume();
     long share = (long) messages.size() * volume.payments() / volume.messages();
     int owed = (int) Math.min(share, volume.payments()) - drawnPayments;

@@ -7,7 +7,6 @@ import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -24,13 +23,13 @@ public final class Loopback {
 
   private Loopback() {}
 
-  /** Starts a server. Port 0 picks a free one. */
-  public static HttpServer serve(int port, HttpHandler handler) {
+  /** Starts a server on a free port. */
+  public static HttpServer serve(HttpHandler handler) {
     // Without it, Nagle's algorithm adds 40 ms to every answer that has a body.
     System.setProperty("sun.net.httpserver.nodelay", "true");
     try {
       HttpServer server =
-          HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 256);
+          HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
       server.createContext(
           "/",
           exchange -> {
@@ -41,9 +40,6 @@ public final class Loopback {
       server.setExecutor(Executors.newCachedThreadPool(Loopback::daemon));
       server.start();
       return server;
-    } catch (BindException e) {
-      throw new IllegalStateException(
-          "Port " + port + " is taken. Choose another with --port, or --port 0 for any.", e);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -21,6 +21,9 @@ public sealed interface Action {
    */
   record Refill(Set<String> handlers, String contest, String start) implements Action {}
 
+  /** Count rows whose entries the head cannot hold, since it is closed or is not their own. */
+  record Claim(List<Row> rows) implements Action {}
+
   /** Store the row if its version is still the one that was read, and set its timer. */
   record SaveRow(Row before, Row after) implements Action {}
 

@@ -14,6 +14,7 @@ import dev.perch.internal.core.inbox.Attempts;
 import dev.perch.internal.core.inbox.PerHandler;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.core.state.FirstEntries;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.SubjectState;
 import java.time.Instant;
@@ -32,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * action and ask again. For an event that arrives in order, the actions are these three.
  *
  * <ol>
- *   <li>Save the head, with the event merged into the state, listed, and leased for each handler.
+ *   <li>Save the head, with the event counted, merged into the state, listed, and leased for each
+ *       handler.
  *   <li>Call the handlers.
  *   <li>Save the row, with their outcomes.
  * </ol>
@@ -44,13 +46,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The objects of a payment share one head's lines, and so go one at a time; see {@link Joining}.
  */
 public final class Handover {
-  private static final int MOST_LEASED = 16;
+  public static final int MOST_LEASED = 16;
 
   private final Head head;
   private final Map<String, Row> rows;
   private final WorkerView worker;
   private final Instant now;
   private final List<Row> open;
+  private final FirstEntries entries;
   private final Map<String, Order> orders = new HashMap<>();
   private final Listed listed;
   private final RowUpdate update;
@@ -65,6 +68,13 @@ public final class Handover {
             .filter(row -> row.status().isOpen() && row.event().isPresent())
             .sorted(comparing(Row::receivedAt).thenComparing(Row::id))
             .toList();
+    entries =
+        head.entries()
+            .taking(
+                open.stream()
+                    .filter(row -> row.subject().equals(head.subject()))
+                    .flatMap(row -> row.presumed().stream())
+                    .toList());
     Map<String, Spot> spots = new HashMap<>();
     open.forEach(row -> Spot.of(row, head).ifPresent(spot -> spots.put(row.id(), spot)));
     for (HandlerView handler : worker.handlers()) {
@@ -105,10 +115,11 @@ public final class Handover {
     Handover handover = new Handover(rules, head, rows, worker, now);
     return handover
         .recordOutcomes()
+        .or(handover::linger)
+        .or(handover::claim)
         .or(handover.listed::refill)
         .or(handover::updateHead)
         .or(handover::call)
-        .or(handover::linger)
         .or(handover::updateRows)
         .or(handover::tidyHead)
         .orElseGet(handover::idle);
@@ -128,16 +139,32 @@ public final class Handover {
           }
         }
       }
-      if (!outcomes.isEmpty()) {
+      if (!outcomes.isEmpty() && isCounted(row, head.entries())) {
         return Optional.of(new Action.SaveRow(row, update.after(row, outcomes)));
       }
     }
     return Optional.empty();
   }
 
+  /** The head is closed before any of its subject's entries becomes an item. */
+  private Optional<Action> claim() {
+    List<Row> left = open.stream().filter(row -> !isCounted(row, entries)).toList();
+    if (left.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        head.entries().isOpen() && !entries.isOpen()
+            ? new Action.SaveHead(head.with(entries), List.of())
+            : new Action.Claim(left));
+  }
+
+  private static boolean isCounted(Row row, FirstEntries among) {
+    return row.presumed().map(among::has).orElse(true);
+  }
+
   /**
-   * Merges the state, lists the open events and takes what leases it can, all in one write. Were
-   * they several, a worker that finished in between would wake no one.
+   * Counts, merges the state, lists the open events and takes what leases it can, all in one write.
+   * Were they several, a worker that finished in between would wake no one.
    */
   private Optional<Action> updateHead() {
     Head wanted = wantedHead();
@@ -150,7 +177,8 @@ public final class Handover {
     List<Spot> overflow = listed.newOverflow();
     boolean mustList =
         !head.listed().keySet().containsAll(wanted.listed().keySet()) || !overflow.isEmpty();
-    return leasesChange || !wanted.state().equals(head.state()) || (mustList && !shouldLinger())
+    boolean hasNews = !wanted.state().equals(head.state()) || !entries.equals(head.entries());
+    return leasesChange || mustList || hasNews
         ? Optional.of(new Action.SaveHead(wanted, overflow))
         : Optional.empty();
   }
@@ -172,7 +200,10 @@ public final class Handover {
     for (Row row : open) {
       state = row.subject().equals(head.subject()) ? state.with(row.event().orElseThrow()) : state;
     }
-    return head.with(state).listing(listed.beside(lines.values())).with(PerHandler.sharing(lines));
+    return head.with(state)
+        .with(entries)
+        .listing(listed.beside(lines.values()))
+        .with(PerHandler.sharing(lines));
   }
 
   /**
@@ -241,28 +272,36 @@ public final class Handover {
     return Optional.empty();
   }
 
+  /**
+   * While another worker has the subject, this one writes nothing for a moment. Its writes would
+   * race the holder's, and in a burst the holder takes its events along anyway.
+   */
   private Optional<Action> linger() {
-    return shouldLinger() ? Optional.of(new Action.Linger()) : Optional.empty();
+    boolean isFree =
+        worker.patient()
+            && worker.handlers().stream()
+                .noneMatch(handler -> handler.calledFor() != null || isOurs(line(handler).lease()));
+    List<HandlerView> waiting =
+        worker.handlers().stream()
+            .filter(HandlerView::canBeCalled)
+            .filter(handler -> order(handler).owed().stream().anyMatch(this::hasJustCome))
+            .toList();
+    return isFree && !waiting.isEmpty() && waiting.stream().allMatch(this::isWithAnother)
+        ? Optional.of(new Action.Linger())
+        : Optional.empty();
   }
 
-  /** In a burst on one subject, waiting a moment for the lease spares each event two writes. */
-  private boolean shouldLinger() {
-    if (!worker.patient()
-        || worker.handlers().stream().anyMatch(handler -> handler.calledFor() != null)) {
-      return false;
-    }
-    for (HandlerView handler : worker.handlers()) {
-      Lease lease = keptLease(handler);
-      if (lease != null
-          && !isOurs(lease)
-          && handler.mode() == Mode.READY
-          && order(handler).owed().stream()
-              .filter(row -> row.status() == Status.NEW && worker.woken().contains(row.id()))
-              .anyMatch(row -> !lease.covers(row.id()))) {
-        return true;
-      }
-    }
-    return false;
+  private boolean hasJustCome(Row row) {
+    return row.status() == Status.NEW && worker.woken().contains(row.id());
+  }
+
+  /** Whoever has finished several events will write the head again, maybe with a new lease. */
+  private boolean isWithAnother(HandlerView handler) {
+    Lease stored = head.lines().of(handler.name()).lease();
+    return stored != null
+        && !isOurs(stored)
+        && stored.isLive(now)
+        && (line(handler).lease() != null || isUntidy());
   }
 
   private Optional<Action> updateRows() {
@@ -279,12 +318,18 @@ public final class Handover {
         .findFirst();
   }
 
-  /** One finished event may stay listed. More would cost each later reader more than this write. */
   private Optional<Action> tidyHead() {
-    boolean leased = worker.handlers().stream().anyMatch(handler -> keptLease(handler) != null);
-    return !leased && head.listed().keySet().stream().filter(id -> !isOpen(id)).count() > 1
+    boolean leased =
+        worker.handlers().stream()
+            .anyMatch(handler -> keptLease(handler) != null || isWithAnother(handler));
+    return !leased && isUntidy()
         ? Optional.of(new Action.SaveHead(wantedHead(), listed.newOverflow()))
         : Optional.empty();
+  }
+
+  /** One finished event may stay listed. More would cost each later reader more than a write. */
+  private boolean isUntidy() {
+    return head.listed().keySet().stream().filter(id -> !isOpen(id)).count() > 1;
   }
 
   private Action idle() {

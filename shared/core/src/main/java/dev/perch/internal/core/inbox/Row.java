@@ -12,6 +12,7 @@ import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Attempts.State;
 import dev.perch.internal.core.provider.Namesake;
 import dev.perch.internal.core.provider.Provider;
+import dev.perch.internal.core.state.Entry;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -47,11 +48,18 @@ public record Row(
    * @param seenAt when the worker first saw it, or it was redriven, which starts its hold
    * @param held whether it has had to wait for a predecessor
    * @param namesTheErased whether its body must go once it is done, though its subject stays
+   * @param presumed the entry that it has if it is no duplicate, until the ledger has settled that.
+   *     It is never stored with the row
    */
   public record Place(
-      Subject subject, @Nullable String key, Instant seenAt, boolean held, boolean namesTheErased) {
+      Subject subject,
+      @Nullable String key,
+      Instant seenAt,
+      boolean held,
+      boolean namesTheErased,
+      @Nullable Entry presumed) {
     public Place(Subject subject, @Nullable String key, Instant seenAt, boolean held) {
-      this(subject, key, seenAt, held, false);
+      this(subject, key, seenAt, held, false, null);
     }
   }
 
@@ -128,6 +136,11 @@ public record Row(
     return new Row(id, source, receivedAt, changed, type, status, dueAt, place, attempts, version);
   }
 
+  /** See {@link Place}. */
+  public Optional<Entry> presumed() {
+    return Optional.ofNullable(place).map(Place::presumed);
+  }
+
   public boolean isBatch() {
     return Payload.Batch.TYPE.equals(type);
   }
@@ -170,7 +183,7 @@ public record Row(
     return with(attempts.map(each -> each.becoming(State.DONE)));
   }
 
-  public Row placed(Place newPlace) {
+  public Row placed(@Nullable Place newPlace) {
     return new Row(id, source, receivedAt, body, type, status, dueAt, newPlace, attempts, version);
   }
 
@@ -182,7 +195,8 @@ public record Row(
     Place at =
         place == null || newStatus != Status.HELD
             ? place
-            : new Place(place.subject(), place.key(), place.seenAt(), true, place.namesTheErased());
+            : new Place(
+                place.subject(), place.key(), place.seenAt(), true, place.namesTheErased(), null);
     return new Row(id, source, receivedAt, body, type, newStatus, newDueAt, at, attempts, version);
   }
 
@@ -243,7 +257,8 @@ public record Row(
     return place == null
         ? reopened
         : reopened.placed(
-            new Place(place.subject(), place.key(), now, place.held(), place.namesTheErased()));
+            new Place(
+                place.subject(), place.key(), now, place.held(), place.namesTheErased(), null));
   }
 
   /** A tombstone, which still turns duplicates away. A handler's error may quote the body. */

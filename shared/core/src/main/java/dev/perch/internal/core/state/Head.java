@@ -26,27 +26,39 @@ public record Head(
     Map<String, Rank> listed,
     PerHandler<Line> lines,
     Joined joined,
+    FirstEntries entries,
     int referenceShard) {
 
   public static Head empty(Subject subject) {
     return new Head(
-        subject, 0, SubjectState.EMPTY, Map.of(), PerHandler.all(Line.EMPTY), Joined.NONE, 0);
+        subject,
+        0,
+        SubjectState.EMPTY,
+        Map.of(),
+        PerHandler.all(Line.EMPTY),
+        Joined.NONE,
+        FirstEntries.NONE,
+        0);
   }
 
   public Head with(SubjectState changed) {
-    return new Head(subject, version, changed, listed, lines, joined, referenceShard);
+    return new Head(subject, version, changed, listed, lines, joined, entries, referenceShard);
   }
 
   public Head with(PerHandler<Line> changed) {
-    return new Head(subject, version, state, listed, changed, joined, referenceShard);
+    return new Head(subject, version, state, listed, changed, joined, entries, referenceShard);
   }
 
   public Head with(Joined changed) {
-    return new Head(subject, version, state, listed, lines, changed, referenceShard);
+    return new Head(subject, version, state, listed, lines, changed, entries, referenceShard);
+  }
+
+  public Head with(FirstEntries changed) {
+    return new Head(subject, version, state, listed, lines, joined, changed, referenceShard);
   }
 
   public Head listing(Map<String, Rank> changed) {
-    return new Head(subject, version, state, changed, lines, joined, referenceShard);
+    return new Head(subject, version, state, changed, lines, joined, entries, referenceShard);
   }
 
   /** The provider's own. */
@@ -72,7 +84,14 @@ public record Head(
             .max()
             .orElseThrow();
     return new Head(
-        subject, Math.max(version, above) + steps, state, listed, lines, joined, referenceShard);
+        subject,
+        Math.max(version, above) + steps,
+        state,
+        listed,
+        lines,
+        joined,
+        entries.asStored(),
+        referenceShard);
   }
 
   /** When the index by day has it. Under the default provider's ids, that lists only messages. */

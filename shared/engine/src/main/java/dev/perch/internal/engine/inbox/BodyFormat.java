@@ -1,17 +1,10 @@
 package dev.perch.internal.engine.inbox;
 
+import dev.perch.internal.engine.table.Gzip;
 import dev.perch.internal.ports.Item;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 
 /**
  * How a row keeps its body: as binary, so that bytes that are not UTF-8 stay as they came, and
@@ -30,12 +23,13 @@ final class BodyFormat {
 
   static boolean fits(byte[] body) {
     return body.length <= Inbox.LARGEST_BODY
-        && (body.length <= Inbox.ROOM_FOR_BODY || gzipped(body).length <= Inbox.ROOM_FOR_BODY);
+        && (body.length <= Inbox.ROOM_FOR_BODY
+            || Gzip.compress(body).length <= Inbox.ROOM_FOR_BODY);
   }
 
   /** Each write to a row pays for all of it, so a body is paid for twice at least. */
   static void write(byte[] body, Item item) {
-    byte[] gzipped = body.length > LONGEST_PLAIN ? gzipped(body) : body;
+    byte[] gzipped = body.length > LONGEST_PLAIN ? Gzip.compress(body) : body;
     boolean isSmaller = gzipped.length < body.length;
     item.bytes(isSmaller ? GZIPPED : PLAIN, isSmaller ? gzipped : body);
   }
@@ -43,25 +37,7 @@ final class BodyFormat {
   /** Empty once erased. */
   static Optional<Supplier<byte[]>> read(Item item) {
     return item.bytes(GZIPPED)
-        .<Supplier<byte[]>>map(gzipped -> () -> expanded(gzipped))
+        .<Supplier<byte[]>>map(gzipped -> () -> Gzip.expand(gzipped))
         .or(() -> item.bytes(PLAIN).map(plain -> () -> plain));
-  }
-
-  private static byte[] gzipped(byte[] body) {
-    ByteArrayOutputStream gzipped = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(gzipped)) {
-      out.write(body);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return gzipped.toByteArray();
-  }
-
-  private static byte[] expanded(byte[] gzipped) {
-    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(gzipped))) {
-      return in.readAllBytes();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

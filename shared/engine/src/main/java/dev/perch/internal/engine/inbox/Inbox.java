@@ -154,10 +154,9 @@ public final class Inbox {
    * itself.
    */
   public Function<String, Optional<Row>> fetch(Collection<String> ids) {
-    List<Item> keys =
-        ids.stream().filter(Inbox::canBeAnId).map(id -> new Item().text(ID, id)).toList();
     Map<String, Item> items =
-        table.getAllAsStored(keys).stream().collect(toMap(item -> item.text(ID), item -> item));
+        stored(ids.stream().distinct().toList())
+            .collect(toMap(item -> item.text(ID), item -> item));
     return id -> Optional.ofNullable(items.get(id)).map(table::readable).map(format::read);
   }
 

@@ -131,7 +131,8 @@ record RowFormat(Duration retention, Providers providers, UnaryOperator<Payload>
                 item.textOrNull(KEY),
                 item.time(SEEN_AT),
                 item.flag(HELD),
-                item.flag(NAMES_THE_ERASED)),
+                item.flag(NAMES_THE_ERASED),
+                null),
         AttemptsFormat.read(item, status),
         item.number(VERSION));
   }

@@ -3,7 +3,6 @@ package dev.perch.internal.engine.ledger;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.perch.internal.core.Keys;
-import dev.perch.internal.core.event.EntryKey;
 import dev.perch.internal.core.event.Ids;
 import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Rank;
@@ -16,7 +15,6 @@ import dev.perch.internal.ports.Item;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 
 /** How an {@link Entry} is stored and claimed. */
 final class EntryFormat {
@@ -42,78 +40,69 @@ final class EntryFormat {
 
   private EntryFormat() {}
 
+  /** For one that nothing has been added to. */
+  static Item write(Entry entry) {
+    return new Item()
+        .text(PART, entry.subject().part().isEmpty() ? null : entry.subject().part())
+        .text(TYPE, entry.type())
+        .text(PARTICIPANT, entry.participant().isEmpty() ? null : entry.participant())
+        .time(AT, entry.timestamp())
+        .number(POSITION, entry.position())
+        .text(SOURCE, entry.source())
+        .millis(RECEIVED_AT, entry.receivedAt())
+        .text(WEBHOOK, entry.webhookId())
+        .text(RECOVERED, entry.recoveredId())
+        .text(IMPORTED, entry.importedId())
+        .text(OWNER, entry.ownerId())
+        .texts(HANDLERS, entry.handlers())
+        .text(DIGEST, entry.digest());
+  }
+
   /**
    * Fills the slot for the row's source. For an event that can both repeat and have a twin, it must
    * be empty or already the row's own. Any other has just one entry.
    */
-  static Expression claim(Row row, ProviderEvent event, List<String> handlers, Instant expiresAt) {
-    String slot =
-        switch (row.source()) {
-          case WEBHOOK -> WEBHOOK;
-          case IMPORT -> IMPORTED;
-          default -> RECOVERED;
-        };
-    EntryKey twinKey = event.origin().twinKey();
-    Item first =
-        new Item()
-            .text(PART, event.subject().part().isEmpty() ? null : event.subject().part())
-            .text(TYPE, event.type())
-            .time(AT, event.occurredAt())
-            .text(SOURCE, row.source().word())
-            .millis(RECEIVED_AT, row.receivedAt())
-            // A silent backfill leaves the handlers to the real webhook, should it still come.
-            .text(OWNER, row.isSilent() && row.mostAttempts() == 0 ? null : row.id())
-            .expiresAt(expiresAt);
-    // A twin must not name handlers that were deployed later, and never got the event.
-    Item wanting = new Item().texts(HANDLERS, handlers);
-    Expression claim =
-        row.place() == null ? new Expression().setIfAbsent(wanting) : new Expression().set(wanting);
-    if (twinKey == null) {
-      return claim.setIfAbsent(
-          first.text(slot, row.id()).number(POSITION, event.rank().position()));
+  static Expression claim(Row row, ProviderEvent event, Entry first, Instant expiresAt) {
+    Item ifAbsent = write(first).expiresAt(expiresAt);
+    // Only a redrive sets the handlers. A twin must not name later ones, which never got the event.
+    Item always = new Item().texts(HANDLERS, row.place() == null ? List.of() : first.handlers());
+    Expression claim = new Expression();
+    if (event.origin().twinKey() != null && !event.happensOnce()) {
+      String slot =
+          switch (row.source()) {
+            case WEBHOOK -> WEBHOOK;
+            case IMPORT -> IMPORTED;
+            default -> RECOVERED;
+          };
+      always.text(slot, row.id());
+      claim.whereAbsentOr(slot, row.id());
     }
-    first.text(PARTICIPANT, twinKey.participant().isEmpty() ? null : twinKey.participant());
-    return event.happensOnce()
-        ? claim.setIfAbsent(first.text(slot, row.id()))
-        : claim
-            .whereAbsentOr(slot, row.id())
-            .set(new Item().text(slot, row.id()))
-            .setIfAbsent(first);
+    ifAbsent.names().removeAll(always.names());
+    return claim.set(always).setIfAbsent(ifAbsent);
   }
 
   static Expression duplicate(Row row) {
     return new Expression().set(new Item().text(DUPLICATE + Keys.hash(row.id()), row.id()));
   }
 
-  /** What the first body said, for a provider that may give its id to another event. */
-  static Item digest(Optional<String> digest) {
-    return new Item().text(DIGEST, digest.orElse(null));
-  }
-
-  /** An entry from before digests were kept has only its type to go by. */
-  static boolean differs(Item entry, String type, String digest) {
-    return !entry.text(TYPE).equals(type)
-        || !requireNonNullElse(entry.textOrNull(DIGEST), digest).equals(digest);
-  }
-
   static Expression ofTypes(Collection<String> types) {
     return new Expression().whereAmong(TYPE, types);
   }
 
-  static List<String> handlers(Item item) {
-    return item.texts(HANDLERS);
+  static Entry read(Item item, Providers providers) {
+    return read(item, LedgerKeys.messageId(item), LedgerKeys.key(item), providers);
   }
 
-  static Entry read(Item item, Providers providers) {
+  static Entry read(Item item, String messageId, String key, Providers providers) {
     int position =
         providers
-            .find(Ids.providerOf(LedgerKeys.messageId(item)))
+            .find(Ids.providerOf(messageId))
             .flatMap(provider -> provider.rank(item.text(TYPE), item.time(AT), true))
             .map(Rank::position)
             .orElse((int) item.number(POSITION));
     return new Entry(
-        LedgerKeys.key(item),
-        new Subject(LedgerKeys.messageId(item), requireNonNullElse(item.textOrNull(PART), "")),
+        key,
+        new Subject(messageId, requireNonNullElse(item.textOrNull(PART), "")),
         item.text(TYPE),
         requireNonNullElse(item.textOrNull(PARTICIPANT), ""),
         item.time(AT),
@@ -128,6 +117,8 @@ final class EntryFormat {
             .filter(name -> name.startsWith(DUPLICATE))
             .map(item::text)
             .sorted()
-            .toList());
+            .toList(),
+        item.texts(HANDLERS),
+        item.textOrNull(DIGEST));
   }
 }

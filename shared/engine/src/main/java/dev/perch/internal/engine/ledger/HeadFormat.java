@@ -10,18 +10,21 @@ import dev.perch.internal.core.event.ObjectKind;
 import dev.perch.internal.core.event.ReportedCost.Component;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.provider.Providers;
+import dev.perch.internal.core.state.FirstEntries;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.Price;
 import dev.perch.internal.core.state.Prices;
 import dev.perch.internal.core.state.Start;
 import dev.perch.internal.core.state.Start.DatedBy;
 import dev.perch.internal.core.state.SubjectState;
+import dev.perch.internal.engine.table.Packing;
 import dev.perch.internal.engine.table.Table;
 import dev.perch.internal.ports.Item;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +47,9 @@ final class HeadFormat {
   /** Set once a head says since when each of its changeable facts has held. */
   private static final String DATED = "dated";
 
+  private static final String ENTRIES = "entries";
+  private static final String KEY = "key";
+  private static final String OPEN = "open";
   private static final String STAGE = "stage";
   private static final String PRICES = "prices";
   private static final String FIRST_AT = "firstAt";
@@ -57,6 +63,16 @@ final class HeadFormat {
   private static final String AMOUNT = "amount";
   private static final String CURRENCY = "currency";
   private static final String TAKEN_AT = "takenAt";
+
+  private static final Set<String> PLAIN =
+      Set.of(
+          LedgerKeys.PARTITION,
+          LedgerKeys.SORT,
+          LedgerKeys.DAY,
+          LedgerKeys.MINUTE,
+          ADDRESS,
+          REFERENCE,
+          VERSION);
 
   private HeadFormat() {}
 
@@ -95,6 +111,10 @@ final class HeadFormat {
   }
 
   static Item write(Head head, Providers providers) {
+    return Packing.pack(attributes(head, providers), PLAIN);
+  }
+
+  private static Item attributes(Head head, Providers providers) {
     String provider = head.subject().provider();
     boolean isOfDefault = provider.equals(Ids.DEFAULT);
     RankFormat ranks = new RankFormat(providers, provider);
@@ -117,6 +137,12 @@ final class HeadFormat {
             .text(ADDRESS, addressKey(state))
             .text(COUNTRY, labels.country())
             .child(TAGS, tags)
+            .children(
+                ENTRIES,
+                head.entries().all().stream()
+                    .map(entry -> EntryFormat.write(entry).text(KEY, entry.key()))
+                    .toList())
+            .flag(OPEN, head.entries().isOpen())
             .flag(ERASED, state.erased());
     ChangeableFormat facts = ChangeableFormat.ofHead(state.latest(), true);
     String reference = facts.write(labels.referredTo(), 0, REFERENCE, item.flag(DATED, true));
@@ -193,6 +219,13 @@ final class HeadFormat {
             lines.listed(item),
             lines.lines(item),
             BillingFormat.joined(item),
+            new FirstEntries(
+                item.children(ENTRIES)
+                    .map(
+                        each ->
+                            EntryFormat.read(each, subject.messageId(), each.text(KEY), providers))
+                    .toList(),
+                item.flag(OPEN)),
             (int) item.number(REFERENCE_SHARD));
     return item.number(Table.FORMAT) < FIRST_WITH_KINDS ? FormerParts.withKind(head) : head;
   }

@@ -1,18 +1,12 @@
 package dev.perch.internal.engine.ledger;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.perch.internal.core.Keys;
 import dev.perch.internal.core.Times;
-import dev.perch.internal.core.event.EntryKey;
-import dev.perch.internal.core.event.ProviderEvent;
 import dev.perch.internal.core.event.Subject;
-import dev.perch.internal.core.inbox.Row;
-import dev.perch.internal.core.provider.Namesake;
 import dev.perch.internal.core.provider.Providers;
 import dev.perch.internal.core.report.Totals;
-import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.SubjectState;
 import dev.perch.internal.engine.table.CompareAndSwap;
@@ -23,12 +17,10 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes the ledger: one entry for each event, and one head for each subject. */
@@ -70,111 +62,8 @@ public final class Ledger {
     return new LedgerReader(table, providers, false);
   }
 
-  /**
-   * Counts an event: claims the first entry that looks like it and whose slot is empty or its own.
-   * So claiming again finds the same entry, a twin from the other source shares it, and two
-   * webhooks with different ids do only if their event can happen just once.
-   */
-  public Entry claim(Row row, ProviderEvent event, List<String> wanting) {
-    // A redrive adds the handlers that it is for, and no other that has been deployed since.
-    List<String> handlers =
-        row.place() == null
-            ? wanting
-            : Stream.concat(handlersOf(row).stream(), wanting.stream().filter(row::isOwedTo))
-                .distinct()
-                .toList();
-    Function<Item, Optional<Entry>> claim =
-        key -> table.upsert(key, claiming(row, event, handlers)).map(item -> listing(row, item));
-    // A redriven event keeps its entry, even if this release would choose another.
-    if (row.place() != null && row.place().key() != null) {
-      return claim.apply(LedgerKeys.entry(row.place().subject(), row.place().key())).orElseThrow();
-    }
-    EntryKey entryKey = event.origin().twinKey();
-    if (entryKey == null || event.happensOnce()) {
-      return claim.apply(LedgerKeys.entry(event.subject(), keyOf(event))).orElseThrow();
-    }
-    for (int n = 0; n < EntryKey.MOST_PAIRED; n++) {
-      Optional<Entry> entry = claim.apply(LedgerKeys.entry(event.subject(), entryKey.nth(n)));
-      if (entry.isPresent()) {
-        return entry.get();
-      }
-    }
-    return claim
-        .apply(LedgerKeys.entry(event.subject(), entryKey.unpairedKey(row.id())))
-        .orElseThrow();
-  }
-
-  /** The entry, which leads to the row even if its slot was taken, or no erasure would find it. */
-  private Entry listing(Row row, Item item) {
-    Entry entry = EntryFormat.read(item, providers);
-    return entry.rowIds().contains(row.id())
-        ? entry
-        : EntryFormat.read(
-            table.upsert(LedgerKeys.of(item), EntryFormat.duplicate(row)).orElseThrow(), providers);
-  }
-
-  /** What happens once may have been counted under a key made of its id, and then keeps it. */
-  private String keyOf(ProviderEvent event) {
-    String occasion = event.origin().occasion();
-    if (occasion == null || event.origin().twinKey() != null) {
-      return event.key();
-    }
-    return table
-        .query(LedgerKeys.entriesOf(event.subject()))
-        .map(item -> EntryFormat.read(item, providers))
-        .filter(
-            entry ->
-                entry.key().equals(event.keyById())
-                    || (occasion.isEmpty() && entry.type().equals(event.type())))
-        .map(Entry::key)
-        .findFirst()
-        .orElseGet(event::key);
-  }
-
-  /**
-   * For a row whose entry was lost. If an event that looks like it has taken that entry since, the
-   * two share it.
-   */
-  public void reclaim(Row row, ProviderEvent event) {
-    Row.Place place = requireNonNull(row.place());
-    Item key = LedgerKeys.entry(place.subject(), requireNonNull(place.key()));
-    table.upsert(key, claiming(row, event, List.of())).ifPresent(item -> listing(row, item));
-  }
-
-  private Expression claiming(Row row, ProviderEvent event, List<String> handlers) {
-    return EntryFormat.claim(row, event, handlers, expiry())
-        .setIfAbsent(EntryFormat.digest(providers.digestOf(row)));
-  }
-
-  /**
-   * The row to keep, if an entry under this row's id is another event's. The inbox cannot tell once
-   * the first row has expired, nor for an import.
-   */
-  public Optional<Row> namesake(Entry entry, Row row) {
-    Item key = LedgerKeys.entry(entry.subject(), entry.key());
-    String type = String.valueOf(row.type());
-    return providers
-        .digestOf(row)
-        .flatMap(digest -> table.get(key).filter(item -> EntryFormat.differs(item, type, digest)))
-        .map(another -> Namesake.of(providers.named(row.provider()), row));
-  }
-
-  /** Makes an event unknown again, so that the reconciler finds it missing. */
-  public void forget(Entry entry) {
-    table.delete(LedgerKeys.entry(entry.subject(), entry.key()));
-  }
-
-  /**
-   * The entries that an event could claim, and that exist. They are fetched as the stream is read.
-   */
-  public Stream<Entry> alike(ProviderEvent event) {
-    EntryKey twinKey = event.origin().twinKey();
-    return (twinKey == null
-            ? Stream.of(keyOf(event))
-            : IntStream.range(0, EntryKey.MOST_PAIRED).mapToObj(twinKey::nth))
-        .map(key -> table.get(LedgerKeys.entry(event.subject(), key)))
-        .takeWhile(Optional::isPresent)
-        .map(item -> EntryFormat.read(item.orElseThrow(), providers));
+  public Entries entries() {
+    return new Entries(this, table, providers);
   }
 
   /** So that a restore neither brings the one body back, nor takes its whole subject for erased. */
@@ -188,28 +77,6 @@ public final class Ledger {
 
   private static Item erasedAlone(String rowId) {
     return Kind.ERASED_EVENT.key(Keys.hash(rowId), "body");
-  }
-
-  /** The entry of a row that has been counted. */
-  public Optional<Entry> entry(Row row) {
-    return entryItem(row).map(item -> EntryFormat.read(item, providers));
-  }
-
-  /** Whether an event that has no twin has been counted, though its row may have expired. */
-  public boolean hasCounted(ProviderEvent event) {
-    return alike(event).findAny().isPresent();
-  }
-
-  /** The handlers that wanted a row's event when it was counted, or that it was redriven for. */
-  public List<String> handlersOf(Row row) {
-    return entryItem(row).map(EntryFormat::handlers).orElse(List.of());
-  }
-
-  private Optional<Item> entryItem(Row row) {
-    Row.Place place = row.place();
-    return place == null || place.key() == null
-        ? Optional.empty()
-        : table.get(LedgerKeys.entry(place.subject(), place.key()));
   }
 
   public Head head(Subject subject) {
@@ -257,6 +124,7 @@ public final class Ledger {
                 changed.listed(),
                 changed.lines(),
                 changed.joined(),
+                changed.entries(),
                 referenceShard(before, changed))
             .nextVersion(leastVersion);
     Expression unchanged = new Expression().whereVersion(HeadFormat.VERSION, changed.version());
@@ -326,7 +194,7 @@ public final class Ledger {
   }
 
   /** That of a head or an entry. */
-  private Instant expiry() {
+  Instant expiry() {
     return clock.instant().plus(retention);
   }
 }

@@ -49,10 +49,6 @@ public final class LedgerKeys {
     return new Expression().whereEqual(message(subject.messageId())).whereStartsWith(SORT, HEAD);
   }
 
-  static Expression entriesOf(Subject subject) {
-    return new Expression().whereEqual(message(subject.messageId())).whereStartsWith(SORT, ENTRY);
-  }
-
   static boolean isHead(Item item) {
     return item.text(SORT).startsWith(HEAD);
   }

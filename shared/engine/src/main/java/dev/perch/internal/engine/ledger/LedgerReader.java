@@ -22,6 +22,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -45,14 +46,17 @@ public record LedgerReader(Table table, Providers providers, boolean onlyQueries
     String messageId = Subject.of(id).messageId();
     Map<Boolean, List<Item>> items =
         table.query(LedgerKeys.message(messageId)).collect(partitioningBy(LedgerKeys::isHead));
-    return new LedgerMessage(
-        messageId,
+    List<Head> heads =
         items.getOrDefault(true, List.of()).stream()
             .map(item -> HeadFormat.read(item, providers))
-            .toList(),
-        items.getOrDefault(false, List.of()).stream()
-            .map(item -> EntryFormat.read(item, providers))
-            .toList());
+            .toList();
+    Map<String, Entry> entries = new HashMap<>();
+    Stream.concat(
+            heads.stream().flatMap(head -> head.entries().all().stream()),
+            items.getOrDefault(false, List.of()).stream()
+                .map(item -> EntryFormat.read(item, providers)))
+        .forEach(entry -> entries.put(entry.key(), entry));
+    return new LedgerMessage(messageId, heads, List.copyOf(entries.values()));
   }
 
   List<Head> headsUnder(Subject subject) {
@@ -204,7 +208,14 @@ public record LedgerReader(Table table, Providers providers, boolean onlyQueries
         .map(each -> EntryFormat.read(each, providers));
   }
 
-  /** One step of a scan of the whole ledger for the entries of some types. */
+  /** The entry that an item is, or those that it holds. One of those may be an item as well. */
+  public Stream<Entry> entriesIn(Item item) {
+    return asHead(item).map(head -> head.entries().all().stream()).orElse(asEntry(item).stream());
+  }
+
+  /**
+   * One step of a scan for the entries of some types that are items, as formats 1 to 4 have all.
+   */
   public Page<Entry> scanEntries(Collection<String> types, @Nullable Item after) {
     var page = table.scan(EntryFormat.ofTypes(types), after);
     return new Page<>(

@@ -68,7 +68,7 @@ public record MissedEvents(Repairs repairs, Instant owedFrom) {
   /** Where the ledger cannot say, the event is kept, and the worker's alarm names it. */
   private static boolean isCounted(Row row, Ledger ledger) {
     try {
-      return Damaged.orRead(() -> row.event().filter(ledger::hasCounted).isPresent());
+      return Damaged.orRead(() -> row.event().filter(ledger.entries()::hasCounted).isPresent());
     } catch (Damaged e) {
       return false;
     }

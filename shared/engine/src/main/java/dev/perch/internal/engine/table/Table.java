@@ -164,7 +164,7 @@ public final class Table {
     if (item.number(FORMAT) > CURRENT_FORMAT) {
       throw new NewerFormatException(item.number(FORMAT));
     }
-    return item;
+    return Packing.unpack(item);
   }
 
   private Stream<Item> segment(int segment, int segments) {

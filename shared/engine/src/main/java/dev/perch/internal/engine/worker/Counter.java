@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The worker's first step with a row: counts its event in the ledger, which gives it its key. An
@@ -75,8 +76,9 @@ public final class Counter {
   }
 
   /**
-   * Returns the row with its place, which is stored with its next change. A row that no handler
-   * will get is finished here. Every step can be repeated.
+   * Returns the row with its place, which is stored with its next change. A new event's entry is
+   * only presumed, and is settled when it is handed over. A row that no handler will get is
+   * finished here. Every step can be repeated.
    */
   public Row count(Row row) {
     Instant now = clock.instant();
@@ -113,20 +115,42 @@ public final class Counter {
     if ((row.place() == null && turns.postpone(row)) || !payments.count(row, event, wanting)) {
       return row;
     }
-    Entry entry = ledger.claim(row, noted, wanting.apply(event));
+    Entry presumed =
+        row.place() == null && !row.isSilent() && noted.origin().equals(event.origin())
+            ? ledger.entries().presume(row, event, wanting.apply(event)).orElse(null)
+            : null;
+    return presumed == null
+        ? claim(row, noted, heads.of(row.subject(), List.of(row)))
+        : row.readAs(event, now).placed(place(row, event, presumed.key(), presumed));
+  }
 
-    Row.Place place = row.place() != null ? row.place() : place(row, event, entry, now);
+  /** Counts a row whose head has not taken its presumed entry. Takes that head, if it is known. */
+  Row claim(Row presumed, Head known) {
+    Row row = presumed.placed(null);
+    Head head = known.entries().isOpen() ? heads.of(row.subject(), List.of(row)) : known;
+    return claim(row, row.event().orElseThrow(), head);
+  }
+
+  /** For a row whose head is about to take its presumed entry. */
+  void startDeadlines(Row row) {
+    deadlines.accept(row.placed(null), row.event().orElseThrow());
+  }
+
+  private Row claim(Row row, ProviderEvent noted, Head head) {
+    ProviderEvent event = row.event().orElseThrow();
+    Entry entry = ledger.entries().claim(row, noted, wanting.apply(event), head);
+    Row.Place place = row.place() != null ? row.place() : place(row, event, entry.key(), null);
     return switch (Arrival.of(row, event, entry)) {
       case FIRST -> {
         deadlines.accept(row, event);
-        yield row.readAs(event, now).placed(place);
+        yield row.readAs(event, clock.instant()).placed(place);
       }
-      case REDRIVEN -> row.readAs(event, now).placed(place);
+      case REDRIVEN -> row.readAs(event, clock.instant()).placed(place);
       case MERGED -> finish(row, event, place, mergeOnly(row, event, entry));
     };
   }
 
-  private Row.Place place(Row row, ProviderEvent event, Entry entry, Instant now) {
+  private Row.Place place(Row row, ProviderEvent event, String key, @Nullable Entry presumed) {
     boolean namesTheErased =
         people.namesAnErasedRecipient(
             event,
@@ -138,13 +162,13 @@ public final class Counter {
       // A restore must not bring the body back.
       ledger.noteErasedAlone(row.id());
     }
-    return new Row.Place(entry.subject(), entry.key(), now, false, namesTheErased);
+    return new Row.Place(event.subject(), key, clock.instant(), false, namesTheErased, presumed);
   }
 
   /** Nothing should wait for the event of a silent backfill. */
   private Head mergeOnly(Row row, ProviderEvent event, Entry entry) {
     // Its id is known, but the event may not be.
-    ledger.namesake(entry, row).ifPresent(inbox::add);
+    ledger.entries().namesake(entry, row).ifPresent(inbox::add);
     telemetry.line("merged", row.id()).with("key", entry.key()).emit();
     UnaryOperator<Line> handled =
         line -> entry.ownerId() == null ? line.countingAsHandled(event.rank()) : line;

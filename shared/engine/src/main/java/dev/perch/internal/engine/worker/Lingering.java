@@ -1,5 +1,6 @@
 package dev.perch.internal.engine.worker;
 
+import dev.perch.internal.core.handover.Handover;
 import dev.perch.internal.ports.Machine;
 import java.time.Duration;
 
@@ -12,24 +13,30 @@ final class Lingering {
 
   private final Machine machine;
   private final long begunAt;
-  private long newsAt;
+  private Duration withoutNews = Duration.ZERO;
 
   Lingering(Machine machine) {
     this.machine = machine;
     begunAt = machine.nanoTime();
-    newsAt = begunAt;
+  }
+
+  /** Whether the rest of the batch can still wait for this subject. */
+  boolean hasTime() {
+    return machine.nanoTime() - begunAt < LONGEST.toNanos();
   }
 
   boolean isPatient() {
-    long now = machine.nanoTime();
-    return now - begunAt < LONGEST.toNanos() && now - newsAt < LONGEST_WITHOUT_NEWS.toNanos();
+    return hasTime() && withoutNews.compareTo(LONGEST_WITHOUT_NEWS) < 0;
   }
 
-  /** Waits a moment, and reads the subject again. */
+  /** Waits a moment for each event that the head lists, and reads the subject again. */
   void watch(SubjectRows subject) {
     long before = subject.versions();
-    machine.pause(Duration.ofMillis(machine.dice().nextLong(20, 80)));
-    subject.readListed();
-    newsAt = subject.versions() == before ? newsAt : machine.nanoTime();
+    Duration pause =
+        Duration.ofMillis(machine.dice().nextLong(15, 45))
+            .multipliedBy(Math.min(1 + subject.head().listed().size(), Handover.MOST_LEASED));
+    machine.pause(pause);
+    subject.readAll();
+    withoutNews = subject.versions() == before ? withoutNews.plus(pause) : Duration.ZERO;
   }
 }

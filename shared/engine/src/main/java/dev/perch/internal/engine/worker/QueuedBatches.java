@@ -34,13 +34,17 @@ final class QueuedBatches {
     this.providers = providers;
   }
 
+  /** Whether a subject's provider sends any. */
+  boolean mayHold(Subject subject) {
+    return providers.find(subject.provider()).filter(Provider::sendsBatches).isPresent();
+  }
+
   /** Stores the wanted events of a subject that are in the oldest batches, and returns them. */
   List<Unseen> takeOut(Subject subject, Predicate<Unseen> wanted) {
-    Provider provider =
-        providers.find(subject.provider()).filter(Provider::sendsBatches).orElse(null);
-    if (provider == null) {
+    if (!mayHold(subject)) {
       return List.of();
     }
+    Provider provider = providers.named(subject.provider());
     List<String> batches =
         unseen.of(Payload.Batch.subjectOf(provider.name()), id -> false).stream()
             .map(Unseen::id)

@@ -38,19 +38,19 @@ public record Recounter(Platform platform, Ledger ledger, People people) {
       return false;
     }
     boolean lacksEntry =
-        ledger.entry(row).filter(entry -> entry.rowIds().contains(row.id())).isEmpty();
+        ledger.entries().of(row).filter(entry -> entry.rowIds().contains(row.id())).isEmpty();
     boolean lacks = lacksEntry || !stored.state().with(event).equals(stored.state());
     var unused = people.note(row, event);
 
-    if (lacksEntry) {
-      ledger.reclaim(row, event);
-    }
     UnaryOperator<Head> ifItLeads =
         head -> head.joined().to() == null ? head.with(linesWith(row, event, head)) : head;
     Head written =
         lacks
             ? ledger.mend(stored, head -> ifItLeads.apply(head.with(head.state().with(event))))
             : stored;
+    if (lacksEntry) {
+      ledger.entries().reclaim(row, event, written);
+    }
     PaymentCounter.of(platform, heads).recount(event, stored);
     // Another row may have joined it to a payment since it was read, and that one to another.
     while (lacks && written.joined().to() != null) {

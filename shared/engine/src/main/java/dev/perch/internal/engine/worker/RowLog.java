@@ -14,9 +14,38 @@ import dev.perch.internal.engine.Telemetry;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 
 /** The log lines and metrics for what the worker has done to a row or a head. */
-record RowLog(Telemetry telemetry, Handlers handlers, Clock clock) {
+record RowLog(Telemetry telemetry, Handlers handlers, Clock clock, Queue<Long> handoverMillis) {
+  /** CloudWatch takes no more values for a metric in one line. */
+  private static final int MOST_VALUES = 100;
+
+  RowLog(Telemetry telemetry, Handlers handlers, Clock clock) {
+    this(telemetry, handlers, clock, new ConcurrentLinkedQueue<>());
+  }
+
+  /** Has the metrics of all the events that are done, since they are most of a line's bytes. */
+  void endBatch() {
+    List<Long> times =
+        Stream.generate(handoverMillis::poll)
+            .takeWhile(Objects::nonNull)
+            .limit(MOST_VALUES)
+            .toList();
+    if (!times.isEmpty()) {
+      telemetry
+          .line("batch")
+          .metric(Metric.HANDLED, times.size())
+          .metric(Metric.HANDOVER_TIME, times)
+          .emit();
+      endBatch();
+    }
+  }
+
   /** Counts a message when it ends. What comes late from an API says nothing about delivery now. */
   void changed(Head before, Head after, Collection<Row> rows) {
     SubjectState state = after.state();
@@ -64,11 +93,8 @@ record RowLog(Telemetry telemetry, Handlers handlers, Clock clock) {
           .line("handled", after.id())
           .with("subject", requireNonNull(after.place()).subject().toString())
           .with("handlers", handlers.wanting(after.provider(), requireNonNull(after.type())))
-          .metric(Metric.HANDLED, 1)
-          .metric(
-              Metric.HANDOVER_TIME,
-              Duration.between(after.receivedAt(), clock.instant()).toMillis())
           .emit();
+      handoverMillis.add(Duration.between(after.receivedAt(), clock.instant()).toMillis());
     } else if (!told && after.status().isOpen() && after.status() != before.status()) {
       telemetry
           .line(after.status() == Status.HELD ? "held" : "queued", after.id())

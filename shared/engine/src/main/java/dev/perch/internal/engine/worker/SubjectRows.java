@@ -47,6 +47,10 @@ final class SubjectRows {
     rows.put(row.id(), row);
   }
 
+  boolean areAllFinished() {
+    return rows.values().stream().noneMatch(row -> row.status().isOpen());
+  }
+
   /** Grows with every change to the head or a row. */
   long versions() {
     return head.version() + rows.values().stream().mapToLong(Row::version).sum();
@@ -109,11 +113,6 @@ final class SubjectRows {
     } else {
       readAll(saved);
     }
-  }
-
-  void readListed() {
-    Head current = storedHead();
-    read(current, current.listed().keySet().stream(), tools.inbox()::findAll);
   }
 
   void readAll() {

@@ -12,7 +12,6 @@ import dev.perch.internal.core.inbox.Attempts;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.ports.ServiceException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -29,8 +28,6 @@ import java.util.stream.Stream;
  * to do.
  */
 final class SubjectWorker {
-  private static final Duration LONGEST_WITHOUT_A_LOOK = Duration.ofSeconds(1);
-
   private final Tools tools;
   private final Invocation invocation;
   private final boolean alone;
@@ -41,7 +38,6 @@ final class SubjectWorker {
   private final QueuedRivals rivals;
   private final Set<String> passedOn = new HashSet<>();
   private final Set<String> overflowed = new HashSet<>();
-  private long lookedAt;
 
   /**
    * Set by a write to a row, after which another worker's write to the head may have been missed.
@@ -60,7 +56,6 @@ final class SubjectWorker {
     calls =
         new Calls(subject, tools.handlers(), invocation.rests(), tools.machine(), tools.clock());
     rivals = new QueuedRivals(tools);
-    lookedAt = tools.machine().nanoTime();
   }
 
   void run(FirstLook look) throws InterruptedException {
@@ -68,11 +63,19 @@ final class SubjectWorker {
     try {
       boolean more = true;
       while (more) {
+        goOnWithABurst();
         more = carryOut(next(this::hasSeenUpTo, tools.consent()::isOverruled, known::objectsOf));
       }
     } catch (RuntimeException e) {
       salvageOutcomes();
       throw e;
+    }
+  }
+
+  /** One worker hands a burst over sooner than many that take turns. */
+  private void goOnWithABurst() {
+    if (!alone && lingering.hasTime() && known.areAllFinished()) {
+      rivals.nextOfACrowd(known.rows().keySet()).forEach(known::put);
     }
   }
 
@@ -129,6 +132,8 @@ final class SubjectWorker {
           && handlers.claimProbes(handler -> leaseToBegin(handler, save.head()).isPresent())) {
         saveHead(save.head(), save.overflow());
       }
+    } else if (action instanceof Action.Claim claim) {
+      claim(claim.rows());
     } else if (action instanceof Action.Refill refill) {
       refill(refill);
     } else if (action instanceof Action.SaveRow save) {
@@ -178,14 +183,16 @@ final class SubjectWorker {
     List<Row> found =
         rivals.of(leased, leasing.state().labels().channel() != null, known.rows().keySet());
     found.forEach(known::put);
-    lookedAt = tools.machine().nanoTime();
+    if (!found.isEmpty() && rivals.areACrowd()) {
+      // Another worker may well have begun on them by now.
+      known.readAll();
+    }
     return !found.isEmpty();
   }
 
   /** After a slow call it looks first, as an older event than the lease's next may have come. */
   private void call(Action.Call call) {
-    if (headMayBeStale
-        && tools.machine().nanoTime() - lookedAt > LONGEST_WITHOUT_A_LOOK.toNanos()) {
+    if (headMayBeStale && rivals.areStale()) {
       known.readAll();
       var unused = fetchRivals(known.head());
     } else {
@@ -199,6 +206,16 @@ final class SubjectWorker {
         .filter(lease -> lease.token().equals(invocation.token()) && calls.rowOf(handler) == null);
   }
 
+  private void claim(List<Row> rows) {
+    List<Row> claimed =
+        tools.machine().map(rows, row -> tools.counter().claim(row, known.headOf(row)));
+    claimed.forEach(known::put);
+    if (claimed.stream().anyMatch(row -> !row.status().isOpen() || row.place() == null)) {
+      // A duplicate has been merged into the head.
+      known.readAll();
+    }
+  }
+
   private void refill(Action.Refill refill) {
     List<Spot> spots =
         tools.overflow().from(known.head().subject(), refill.contest(), refill.start());
@@ -207,6 +224,14 @@ final class SubjectWorker {
   }
 
   private void saveHead(Head changed, List<Spot> overflow) {
+    known.rows().values().stream()
+        .filter(
+            row ->
+                row.presumed()
+                    .filter(
+                        entry -> changed.entries().has(entry) && !known.head().entries().has(entry))
+                    .isPresent())
+        .forEach(tools.counter()::startDeadlines);
     tools.overflow().add(known.head().subject(), overflow);
     Optional<Head> saved = tools.ledger().save(known.head(), changed);
     if (saved.isPresent()) {

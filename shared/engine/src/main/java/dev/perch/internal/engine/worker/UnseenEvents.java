@@ -1,5 +1,6 @@
 package dev.perch.internal.engine.worker;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.perch.internal.core.event.Billing;
@@ -13,17 +14,18 @@ import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.engine.inbox.Inbox;
 import dev.perch.internal.ports.Machine;
-import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.ports.Turns;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -165,6 +167,13 @@ final class UnseenEvents {
             .map(Inbox.Listed::id)
             .filter(known.negate())
             .toList();
+    // Those who look at a long backlog take turns, so that only the first has to read it.
+    return ids.size() > MOST_OF_OTHER_SUBJECTS
+        ? listers.get(() -> among(ids, subject))
+        : among(ids, subject);
+  }
+
+  private List<Unseen> among(List<String> ids, Subject subject) {
     List<Unseen> own = new ArrayList<>();
     long inVain = 0;
     for (int from = 0;
@@ -209,32 +218,25 @@ final class UnseenEvents {
     if (remembered.size() > MOST_REMEMBERED) {
       remembered.clear();
     }
-    machine.forEach(ids.stream().filter(id -> !remembered.containsKey(id)).toList(), this::read);
-    return ids.stream().map(this::read).flatMap(Optional::stream);
-  }
-
-  private Optional<Unseen> read(String id) {
-    Optional<Unseen> row = remembered.get(id);
-    if (row == null) {
-      row = find(id);
+    Map<String, Optional<Unseen>> known = new HashMap<>(ids.size());
+    ids.forEach(id -> known.put(id, remembered.get(id)));
+    List<String> unread = ids.stream().filter(id -> known.get(id) == null).toList();
+    Function<String, Optional<Row>> rows = inbox.fetch(unread);
+    for (String id : unread) {
+      Optional<Unseen> row = find(id, rows);
+      known.put(id, row);
       remembered.put(id, row);
     }
-    return row;
+    return ids.stream().flatMap(id -> requireNonNull(known.get(id)).stream());
   }
 
-  private Optional<Unseen> find(String id) {
+  private static Optional<Unseen> find(String id, Function<String, Optional<Row>> rows) {
     try {
-      Optional<Row> row = inbox.find(id);
+      Optional<Row> row = rows.apply(id);
       return row.filter(Row::isBatch)
           .map(Unseen::ofBatch)
           .or(() -> row.flatMap(Row::event).map(event -> Unseen.of(id, event)));
-    } catch (ServiceException notTheRowsFault) {
-      throw notTheRowsFault;
     } catch (RuntimeException damaged) {
-      if (Thread.currentThread().isInterrupted()) {
-        // A read beside it has failed, which says nothing of this row.
-        throw damaged;
-      }
       // It says nothing of any subject. Its own wake-up fails, and is alarmed.
       return Optional.empty();
     }

@@ -135,6 +135,7 @@ public final class Worker {
     } finally {
       halting.readLock().unlock();
     }
+    tools.log().endBatch();
     if (tools.handlers().anyIsStuck()) {
       halt();
     }

@@ -347,7 +347,9 @@ class ConsentTest {
                         null,
                         null,
                         "w",
-                        List.of()),
+                        List.of(),
+                        List.of(),
+                        null),
                     "a")
                 .orElseThrow();
 

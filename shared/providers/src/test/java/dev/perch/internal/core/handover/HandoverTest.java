@@ -10,6 +10,7 @@ import dev.perch.internal.core.inbox.PerHandler;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.payment.Joined;
+import dev.perch.internal.core.state.FirstEntries;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.providers.bird.Bird;
 import dev.perch.internal.providers.bird.Subscription;
@@ -201,6 +202,7 @@ class HandoverTest {
             Map.of(counted.id(), counted.event().orElseThrow().rank()),
             world.head.lines().with("b", Line.EMPTY.leased(lease)),
             Joined.NONE,
+            FirstEntries.NONE,
             0);
 
     world.pass(Duration.ofMinutes(5));
@@ -325,7 +327,7 @@ class HandoverTest {
 
     assertThat(lastAction(row("email.opened@2"), Mode.READY, true)).isEqualTo(new Action.Linger());
     assertThat(world.head.version()).isEqualTo(version);
-    assertThat(lastAction(row("email.opened@1"), Mode.READY, true)).isInstanceOf(Action.Idle.class);
+    assertThat(lastAction(row("email.opened@1"), Mode.READY, true)).isEqualTo(new Action.Linger());
     assertThat(lastAction(row("email.opened@2"), Mode.RESTING, true))
         .isInstanceOf(Action.Idle.class);
   }

@@ -29,7 +29,9 @@ class LedgerMessageTest {
         recoveredId,
         null,
         webhookId,
-        List.of());
+        List.of(),
+        List.of(),
+        null);
   }
 
   private static LedgerMessage of(Head... heads) {

@@ -67,7 +67,9 @@ abstract class Comparing {
               null,
               null,
               "w",
-              List.of()));
+              List.of(),
+              List.of(),
+              null));
     }
     return new MessageComparison(
             Coverage.of(subscription, recoverInbound), horizon, false, (address, since) -> false)

@@ -56,7 +56,9 @@ class ListingTest extends Comparing {
                         null,
                         null,
                         "w",
-                        List.of()))
+                        List.of(),
+                        List.of(),
+                        null))
             .toList();
     return listing(channel, record)
         .needsTimeline(new LedgerMessage("m", List.of(), entries), subscribed);
