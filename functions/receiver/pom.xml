@@ -61,11 +61,17 @@
               <excludes>
                 <!-- The SDK's own warm-up, which Perch does not call, refers to every asynchronous client. -->
                 <exclude>META-INF/services/software.amazon.awssdk.core.warmup.*</exclude>
+                <!-- Files that are read only by the SDK's own build, by uploads of files, and by GraalVM. -->
+                <exclude>**/region/endpoints.json</exclude>
+                <exclude>**/mime.types</exclude>
+                <exclude>META-INF/native-image/**</exclude>
                 <!--
                   A client refers to every call. The receiver administers no table or queue, and only reads secrets.
                   The JVM loads each call's request, response and exceptions to verify the client, so those stay.
                 -->
-                <exclude>%regex[.*/dynamodb/(model|transform)/[A-Za-z]*(Table|Index|Replica|Backup|Export|Import|Kinesis|AutoScaling|Insights|Policy|Tag|TimeToLive|Statement|BulkOperation|Search|SSE|Throughput|PointInTime)[A-Za-z]*((?&lt;!Exception)[$].*|(?&lt;!Request|Response|Exception|Copier)[.]class)]</exclude>
+                <exclude>%regex[.*/dynamodb/(model|transform)/[A-Za-z]*(Table|Index|Replica|Backup|Export|Import|Kinesis|AutoScaling|Insights|Policy|Tag|TimeToLive|Statement|BulkOperation|Search|SSE|Throughput|PointInTime|Transact|BatchWrite|Limits)[A-Za-z]*((?&lt;!Exception)[$].*|(?&lt;!Request|Response|Exception|Copier)[.]class)]</exclude>
+                <exclude>**/services/*/waiters/**</exclude>
+                <exclude>**/services/*/paginators/**</exclude>
                 <exclude>%regex[.*/sqs/(model|transform)/(List|Create|DeleteQueue|Purge|Tag|Untag|Add|Remove|Set|Start|Cancel)[A-Za-z]+((Request|Response)[$].*|Marshaller.class)]</exclude>
                 <exclude>%regex[.*/secretsmanager/(model|transform)/(?!GetSecretValue|SecretsManager)[A-Za-z]+((Request|Response)[$].*|Marshaller.class)]</exclude>
               </excludes>

@@ -164,8 +164,8 @@ class ShadedJarsIT {
   }
 
   @Test
-  void the_receivers_jar_is_at_most_eleven_megabytes() throws IOException {
-    assertThat(site.code(RECEIVER).megabytes()).isLessThanOrEqualTo(11);
+  void the_receivers_jar_is_at_most_ten_megabytes() throws IOException {
+    assertThat(site.code(RECEIVER).megabytes()).isLessThanOrEqualTo(10);
   }
 
   private Sandbox ready(String function, Start start) throws IOException {
