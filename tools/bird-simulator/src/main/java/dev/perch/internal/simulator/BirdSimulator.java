@@ -158,7 +158,7 @@ public final class BirdSimulator implements SimulatedProvider, AutoCloseable {
     return publish(new EmailStory(dice, clock.instant()).opened(List.of(recipients)));
   }
 
-  /** An email that is opened dozens of times within seconds. */
+  /** An email with dozens of opens, whose webhooks are all due at one moment. */
   public synchronized String burst() {
     return publish(new EmailStory(dice, clock.instant()).openedInABurst());
   }

@@ -37,12 +37,15 @@ final class EmailStory extends Story {
     return this;
   }
 
-  /** As by a scanner, or by all the readers behind one address. */
+  /** Opened once a second for a while, and reported all at once. */
   EmailStory openedInABurst() {
     opened(List.of("list" + dice.between(1, 99_999) + "@example.com"));
-    for (long left = dice.between(20, 70); left > 0; left--) {
-      pass(5, 100);
-      report("email.opened", mailboxes.get(0).id(), null, reader());
+    long opens = dice.between(20, 70);
+    pen = pen.plusSeconds(opens);
+    for (long ago = opens - 1; ago >= 0; ago--) {
+      Instant time = wholeSecond().minusSeconds(ago);
+      String recipient = mailboxes.get(0).id();
+      script.add(new Event(this, dice.key(), "email.opened", pen, time, recipient, null, reader()));
     }
     return this;
   }
