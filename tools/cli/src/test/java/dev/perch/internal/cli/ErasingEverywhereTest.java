@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -71,6 +72,20 @@ class ErasingEverywhereTest {
 
   private Ran erase(String address) {
     return rig.perch("erase", "--to", address, "--yes");
+  }
+
+  @Test
+  void an_event_id_that_names_a_person_takes_no_other_event_of_a_shared_subject_with_it() {
+    for (String id : List.of("joined:" + ANA, "second", "third")) {
+      fromDesk(id, "'ticket':'shared'");
+      rig.drain();
+    }
+
+    assertThat(erase(ANA).code()).isZero();
+
+    assertThat(rig.everythingStored()).doesNotContain(ANA);
+    assertThat(rig.row("desk::third").body()).isNotNull();
+    assertThat(rig.message("desk::shared").timeline()).hasSize(2);
   }
 
   @Test

@@ -273,7 +273,10 @@ final class PersonalData {
     ledger.entriesIn(item).filter(this::isTheirReceipt).forEach(receipts::add);
     if (isNamedIn(text)) {
       items.add(LedgerKeys.of(item));
-      ledger.asHead(item).ifPresent(this::consider);
+      // An event's id says nothing of whose subject it is.
+      if (isNamedIn(Naming.in(LedgerReader.withoutEntries(item)))) {
+        ledger.asHead(item).ifPresent(this::consider);
+      }
     } else if (Mention.isJoinedToAWord(person(), text)) {
       ledger.asHead(item).ifPresent(this::considerReference);
     }

@@ -96,21 +96,31 @@ record Remnants(Deployment deployment, PersonalData found) {
     return true;
   }
 
-  /** A head keeps its status and money, and has the ids of rows in its list and its entries. */
-  private boolean unlist(Head head) {
-    Head changed = deployment.ledger().update(head, this::unlistedIfIdle);
-    return changed.listed().isEmpty() && !names(changed.state().toString());
+  /** A head keeps its status and money, and has the ids of rows in its entries and its list. */
+  private boolean unlist(Head known) {
+    Head changed =
+        deployment
+            .ledger()
+            .update(
+                known,
+                head ->
+                    unlistedIfIdle(head)
+                        .with(head.entries().without(entry -> names(entry.toString()))));
+    return !listsThem(changed) && !names(changed.state().toString());
   }
 
   private Head unlistedIfIdle(Head head) {
     List<String> listed = List.copyOf(head.listed().keySet());
-    if (deployment.inbox().findAll(listed).anyMatch(row -> row.status().isOpen())) {
+    if (!listsThem(head)
+        || deployment.inbox().findAll(listed).anyMatch(row -> row.status().isOpen())) {
       return head;
     }
     PerHandler<Line> none = PerHandler.all(Line.EMPTY);
-    return head.listing(Map.of())
-        .with(none)
-        .with(head.entries().without(entry -> names(entry.toString())));
+    return head.listing(Map.of()).with(none);
+  }
+
+  private boolean listsThem(Head head) {
+    return names(head.listed() + " " + head.lines());
   }
 
   private Optional<Subject> subjectOf(Item item) {

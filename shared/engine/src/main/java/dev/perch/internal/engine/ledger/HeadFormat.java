@@ -10,6 +10,7 @@ import dev.perch.internal.core.event.ObjectKind;
 import dev.perch.internal.core.event.ReportedCost.Component;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.provider.Providers;
+import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.FirstEntries;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.Price;
@@ -26,6 +27,7 @@ import java.time.LocalDate;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a {@link Head} is stored. A usual one stays under 1 KB, which is one write unit. */
@@ -47,7 +49,7 @@ final class HeadFormat {
   /** Set once a head says since when each of its changeable facts has held. */
   private static final String DATED = "dated";
 
-  private static final String ENTRIES = "entries";
+  static final String ENTRIES = "entries";
   private static final String KEY = "key";
   private static final String OPEN = "open";
   private static final String STAGE = "stage";
@@ -219,15 +221,14 @@ final class HeadFormat {
             lines.listed(item),
             lines.lines(item),
             BillingFormat.joined(item),
-            new FirstEntries(
-                item.children(ENTRIES)
-                    .map(
-                        each ->
-                            EntryFormat.read(each, subject.messageId(), each.text(KEY), providers))
-                    .toList(),
-                item.flag(OPEN)),
+            new FirstEntries(entries(item, providers).toList(), item.flag(OPEN)),
             (int) item.number(REFERENCE_SHARD));
     return item.number(Table.FORMAT) < FIRST_WITH_KINDS ? FormerParts.withKind(head) : head;
+  }
+
+  static Stream<Entry> entries(Item head, Providers providers) {
+    return head.children(ENTRIES)
+        .map(each -> EntryFormat.read(each, LedgerKeys.messageId(head), each.text(KEY), providers));
   }
 
   /** Without the whole one beside it, a shard is one that stored formats 2 to 4 tell by spaces. */

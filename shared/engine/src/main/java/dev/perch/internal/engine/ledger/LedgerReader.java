@@ -210,7 +210,16 @@ public record LedgerReader(Table table, Providers providers, boolean onlyQueries
 
   /** The entry that an item is, or those that it holds. One of those may be an item as well. */
   public Stream<Entry> entriesIn(Item item) {
-    return asHead(item).map(head -> head.entries().all().stream()).orElse(asEntry(item).stream());
+    return LedgerKeys.isOfASubject(item) && LedgerKeys.isHead(item)
+        ? HeadFormat.entries(item, providers)
+        : asEntry(item).stream();
+  }
+
+  /** What a head says of its subject, and not of single events. */
+  public static Item withoutEntries(Item head) {
+    Item rest = new Item(new HashMap<>(head.attributes()));
+    rest.names().remove(HeadFormat.ENTRIES);
+    return rest;
   }
 
   /**
