@@ -56,9 +56,13 @@ public final class Item {
     return value == null ? this : number(name, value.toEpochMilli());
   }
 
-  /** One of a provider's times, with every digit. */
+  /**
+   * One of a provider's times, with every digit. Milliseconds are shorter and quicker than text.
+   */
   public Item time(String name, @Nullable Instant value) {
-    return text(name, value == null ? null : value.toString());
+    return value == null || value.getNano() % 1_000_000 == 0
+        ? millis(name, value)
+        : text(name, value.toString());
   }
 
   public Item flag(String name, boolean value) {
