@@ -148,6 +148,35 @@ class FirstEntriesTest {
   }
 
   @Test
+  void an_event_whose_entry_cannot_be_written_fails_alone() {
+    for (int n = 0; n < 5; n++) {
+      open("open" + n, n);
+    }
+    rig.settle();
+    open("bad", 10);
+    open("good", 11);
+    rig.failCalls(
+        Deployed.WORKER, call -> call.attribute("sk").startsWith("entry#") && call.mentions("bad"));
+
+    assertThat(rig.work("bad", "good").getBatchItemFailures())
+        .map(failure -> failure.getItemIdentifier())
+        .containsExactly(EngineRig.wakeUps("bad", "good").getRecords().get(0).getMessageId());
+    assertThat(rig.row("good").place()).isNotNull();
+  }
+
+  @Test
+  void the_write_that_closes_a_new_head_leaves_it_a_state() {
+    rig.inbox.add(
+        Row.arriving(Bird.USUAL, "old", Source.IMPORT, Delivery.of(ACCEPTED), rig.clock.instant())
+            .silent());
+    rig.failCalls(Deployed.WORKER, call -> call.attribute("sk").startsWith("entry#"));
+
+    rig.work("old");
+
+    assertThat(rig.message("m").status()).contains("accepted");
+  }
+
+  @Test
   void a_forgotten_entry_is_gone_from_the_head_and_from_its_item() {
     rig.deliver("m", "sms.accepted", "sms.sent");
     rig.drain();

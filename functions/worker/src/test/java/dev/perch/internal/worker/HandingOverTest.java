@@ -35,6 +35,23 @@ class HandingOverTest {
   @AutoClose private EngineRig rig;
 
   @Test
+  void a_hold_whose_look_at_the_backlog_fails_ends_moments_later() throws IOException {
+    rig = new EngineRig(WorkerFunction::new);
+    rig.deliver("m", "sms.sent");
+    rig.drain();
+    rig.clock.advance(Duration.ofMinutes(7).plusSeconds(1));
+    rig.failCalls(Deployed.WORKER, call -> call.operation().equals("Query"));
+    assertThat(rig.work("m/sms.sent").getBatchItemFailures()).isEmpty();
+    assertThat(rig.witness.types("m")).isEmpty();
+
+    rig.stopIntercepting();
+    rig.clock.advance(Duration.ofSeconds(2));
+    rig.drain();
+
+    assertThat(rig.witness.types("m")).containsExactly("sms.sent");
+  }
+
+  @Test
   @Tag("races")
   void all_six_orders_sent_twice_and_raced_reach_the_handler_in_order_once_each()
       throws IOException {

@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.perch.api.DoNotRetryException;
 import dev.perch.internal.config.Config;
+import dev.perch.internal.core.event.Delivery;
+import dev.perch.internal.core.event.Source;
 import dev.perch.internal.core.inbox.Attempts;
 import dev.perch.internal.core.inbox.PerHandler;
+import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.engine.ledger.Roster;
 import dev.perch.internal.operations.Erasure;
 import dev.perch.internal.operations.Events;
+import dev.perch.internal.providers.bird.Bird;
 import dev.perch.internal.rig.Tap;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -18,6 +23,7 @@ import java.net.Socket;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -204,6 +210,20 @@ class EventPagesTest {
           .startsWith("HTTP/1.1 " + status)
           .contains("Overview", shown);
     }
+  }
+
+  @Test
+  void a_search_finds_the_event_of_a_provider_that_has_left_the_file() throws Exception {
+    Instant now = scene.deployment.now();
+    new Roster(List.of(), Set.of("shop"), now).write(scene.deployment.ledgerTable());
+    Delivery body = Delivery.of("{}");
+    scene
+        .deployment
+        .inbox()
+        .add(Row.arriving(Bird.USUAL, "old", Source.WEBHOOK, body, now).renamed("shop::old"));
+
+    assertThat(scene.call("GET", "/search?q=old").headers().firstValue("Location"))
+        .contains("/events/old?provider=shop");
   }
 
   @Test

@@ -70,11 +70,7 @@ public final class Handover {
             .toList();
     entries =
         head.entries()
-            .taking(
-                open.stream()
-                    .filter(row -> row.subject().equals(head.subject()))
-                    .flatMap(row -> row.presumed().stream())
-                    .toList());
+            .taking(open.stream().filter(row -> row.subject().equals(head.subject())).toList());
     Map<String, Spot> spots = new HashMap<>();
     open.forEach(row -> Spot.of(row, head).ifPresent(spot -> spots.put(row.id(), spot)));
     for (HandlerView handler : worker.handlers()) {
@@ -154,7 +150,7 @@ public final class Handover {
     }
     return Optional.of(
         head.entries().isOpen() && !entries.isOpen()
-            ? new Action.SaveHead(head.with(entries), List.of())
+            ? new Action.SaveHead(counted(), List.of())
             : new Action.Claim(left));
   }
 
@@ -196,14 +192,16 @@ public final class Handover {
       lines.put(handler.name(), line(handler).leased(lease));
     }
 
+    return counted().listing(listed.beside(lines.values())).with(PerHandler.sharing(lines));
+  }
+
+  /** The head with its own open events in its state, and in its entries if they fit. */
+  private Head counted() {
     SubjectState state = head.state();
     for (Row row : open) {
       state = row.subject().equals(head.subject()) ? state.with(row.event().orElseThrow()) : state;
     }
-    return head.with(state)
-        .with(entries)
-        .listing(listed.beside(lines.values()))
-        .with(PerHandler.sharing(lines));
+    return head.with(state).with(entries);
   }
 
   /**

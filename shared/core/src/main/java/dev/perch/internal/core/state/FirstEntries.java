@@ -1,5 +1,7 @@
 package dev.perch.internal.core.state;
 
+import dev.perch.internal.core.event.ProviderEvent;
+import dev.perch.internal.core.inbox.Row;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,15 +31,23 @@ public record FirstEntries(List<Entry> all, boolean isOpen) {
     return all.stream().anyMatch(entry::beganAs);
   }
 
-  /** With each of some entries that fits and is new. It closes at the first that is not. */
-  public FirstEntries taking(List<Entry> entries) {
+  /** With the presumed entry of each row that is surely new. It closes at the first that is not. */
+  public FirstEntries taking(List<Row> rows) {
     FirstEntries taken = this;
-    for (Entry entry : entries) {
-      if (taken.isOpen && !taken.has(entry)) {
-        taken = taken.find(entry.key()).isPresent() ? taken.closed() : taken.adding(entry);
+    for (Row row : rows) {
+      Entry entry = row.presumed().orElse(null);
+      if (entry != null && taken.isOpen && !taken.has(entry)) {
+        taken =
+            taken.mayHave(entry, row.event().orElseThrow()) ? taken.closed() : taken.adding(entry);
       }
     }
     return taken;
+  }
+
+  /** What happens once may be here under a key made of its id, from before that was known of it. */
+  private boolean mayHave(Entry entry, ProviderEvent event) {
+    return find(entry.key()).isPresent()
+        || (event.happensOnce() && all.stream().anyMatch(each -> each.type().equals(entry.type())));
   }
 
   public FirstEntries closed() {

@@ -18,6 +18,7 @@ import dev.perch.internal.ports.Item;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,15 +27,10 @@ import java.util.stream.Stream;
  * an item of its own, which stands if it is both.
  */
 public record Entries(Ledger ledger, Table table, Providers providers) {
-  /**
-   * The entry of an event that is the first of its kind, if its key needs no look at the others.
-   */
-  public Optional<Entry> presume(Row row, ProviderEvent event, List<String> wanting) {
-    if (mayHaveAFormerKey(event)) {
-      return Optional.empty();
-    }
+  /** The entry of an event if it is the first of its kind. Nothing is read or written. */
+  public Entry presume(Row row, ProviderEvent event, List<String> wanting) {
     EntryKey twinKey = event.origin().twinKey();
-    return Optional.of(first(row, event, twinKey == null ? event.key() : twinKey.nth(0), wanting));
+    return first(row, event, twinKey == null ? event.key() : twinKey.nth(0), wanting);
   }
 
   /**
@@ -45,7 +41,7 @@ public record Entries(Ledger ledger, Table table, Providers providers) {
    * @param known its subject's head, as it was at any time
    */
   public Entry claim(Row row, ProviderEvent event, List<String> wanting, Head known) {
-    Head head = close(known);
+    Head head = close(known, row);
     // A redrive adds the handlers that it is for, and no other that has been deployed since.
     List<String> handlers =
         row.place() == null
@@ -77,7 +73,7 @@ public record Entries(Ledger ledger, Table table, Providers providers) {
    */
   public void reclaim(Row row, ProviderEvent event, Head known) {
     String key = requireNonNull(requireNonNull(row.place()).key());
-    var unused = claim(row, event, key, List.of(), close(known));
+    var unused = claim(row, event, key, List.of(), close(known, row));
   }
 
   private Optional<Entry> claim(
@@ -93,13 +89,17 @@ public record Entries(Ledger ledger, Table table, Providers providers) {
     return Entry.first(row, event, key, handlers, providers.digestOf(row).orElse(null));
   }
 
-  private Head close(Head known) {
+  /** A head that begins here gets the event's state, or it would be of no message or object. */
+  private Head close(Head known, Row row) {
+    UnaryOperator<Head> begun =
+        head ->
+            head.version() == 0 ? head.with(head.state().with(row.event().orElseThrow())) : head;
     return CompareAndSwap.untilStored(
         known,
         () -> ledger.head(known.subject()),
         head ->
             head.entries().isOpen()
-                ? ledger.save(head, head.with(head.entries().closed()))
+                ? ledger.save(head, begun.apply(head).with(head.entries().closed()))
                 : Optional.of(head));
   }
 
@@ -120,7 +120,7 @@ public record Entries(Ledger ledger, Table table, Providers providers) {
 
   /** What happens once may have been counted under a key made of its id, and then keeps it. */
   private String keyOf(ProviderEvent event) {
-    if (!mayHaveAFormerKey(event)) {
+    if (!event.happensOnce() || event.origin().twinKey() != null) {
       return event.key();
     }
     boolean isOneOfItsType = "".equals(event.origin().occasion());
@@ -132,10 +132,6 @@ public record Entries(Ledger ledger, Table table, Providers providers) {
         .map(Entry::key)
         .min(String::compareTo)
         .orElseGet(event::key);
-  }
-
-  private static boolean mayHaveAFormerKey(ProviderEvent event) {
-    return event.happensOnce() && event.origin().twinKey() == null;
   }
 
   /**

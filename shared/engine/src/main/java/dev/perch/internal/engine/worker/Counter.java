@@ -115,13 +115,11 @@ public final class Counter {
     if ((row.place() == null && turns.postpone(row)) || !payments.count(row, event, wanting)) {
       return row;
     }
-    Entry presumed =
-        row.place() == null && !row.isSilent() && noted.origin().equals(event.origin())
-            ? ledger.entries().presume(row, event, wanting.apply(event)).orElse(null)
-            : null;
-    return presumed == null
-        ? claim(row, noted, heads.of(row.subject(), List.of(row)))
-        : row.readAs(event, now).placed(place(row, event, presumed.key(), presumed));
+    if (row.place() != null || row.isSilent() || !noted.origin().equals(event.origin())) {
+      return claim(row, noted, heads.of(row.subject(), List.of(row)));
+    }
+    Entry presumed = ledger.entries().presume(row, event, wanting.apply(event));
+    return row.readAs(event, now).placed(place(row, event, presumed.key(), presumed));
   }
 
   /** Counts a row whose head has not taken its presumed entry. Takes that head, if it is known. */

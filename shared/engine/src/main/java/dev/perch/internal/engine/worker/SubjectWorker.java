@@ -206,13 +206,29 @@ final class SubjectWorker {
         .filter(lease -> lease.token().equals(invocation.token()) && calls.rowOf(handler) == null);
   }
 
+  /** A row that cannot be counted holds up no other, unless the head lists it. */
   private void claim(List<Row> rows) {
     List<Row> claimed =
-        tools.machine().map(rows, row -> tools.counter().claim(row, known.headOf(row)));
+        tools.machine().map(rows, this::claim).stream().flatMap(Optional::stream).toList();
+    rows.forEach(row -> known.rows().remove(row.id()));
     claimed.forEach(known::put);
     if (claimed.stream().anyMatch(row -> !row.status().isOpen() || row.place() == null)) {
       // A duplicate has been merged into the head.
       known.readAll();
+    }
+  }
+
+  private Optional<Row> claim(Row row) {
+    try {
+      return Optional.of(tools.counter().claim(row, known.headOf(row)));
+    } catch (RuntimeException e) {
+      if (known.head().listed().containsKey(row.id())) {
+        throw e;
+      }
+      if (known.woken().contains(row.id())) {
+        invocation.notRecorded().accept(row.id(), e);
+      }
+      return Optional.empty();
     }
   }
 

@@ -12,8 +12,10 @@ import dev.perch.internal.core.event.Rank;
 import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
+import dev.perch.internal.engine.Telemetry;
 import dev.perch.internal.engine.inbox.Inbox;
 import dev.perch.internal.ports.Machine;
+import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.ports.Turns;
 import java.time.Clock;
 import java.time.Duration;
@@ -94,13 +96,15 @@ final class UnseenEvents {
 
   private final Inbox inbox;
   private final Machine machine;
+  private final Telemetry telemetry;
   private final Turns listers;
   private final Clock clock;
   private final Map<String, Optional<Unseen>> remembered = new ConcurrentHashMap<>();
   private Listing latest = Listing.NONE;
 
-  UnseenEvents(Inbox inbox, Machine machine, Clock clock) {
+  UnseenEvents(Inbox inbox, Machine machine, Telemetry telemetry, Clock clock) {
     this.machine = machine;
+    this.telemetry = telemetry;
     listers = new Turns(machine);
     this.inbox = inbox;
     this.clock = clock;
@@ -114,6 +118,7 @@ final class UnseenEvents {
   final class View {
     private final Turns askers = new Turns(machine);
     private Listing listing = Listing.NONE;
+    private boolean hasFailed;
 
     private View() {}
 
@@ -134,14 +139,20 @@ final class UnseenEvents {
                   .orElse(true));
     }
 
-    /** The events that had arrived by a time, unless they are too many to list. */
+    /** The events that had arrived by a time, unless they cannot be listed now. */
     Optional<List<Unseen>> arrivedBy(Instant time) {
       return askers.get(() -> look(Set.of(), time).map(Stream::toList));
     }
 
     private Optional<Stream<Unseen>> look(Set<String> known, Instant arrivedBy) {
-      if (!arrivedBy.isBefore(listing.wholeUntil())) {
-        listing = listers.get(() -> list(arrivedBy));
+      if (!hasFailed && !arrivedBy.isBefore(listing.wholeUntil())) {
+        try {
+          listing = listers.get(() -> list(arrivedBy));
+        } catch (ServiceException ofOneShard) {
+          // Whoever asks will ask again shortly, where a failed wake-up would wait for minutes.
+          telemetry.line("backlog_not_listed").because(ofOneShard).emit();
+          hasFailed = true;
+        }
       }
       if (!arrivedBy.isBefore(listing.wholeUntil())) {
         return Optional.empty();

@@ -96,7 +96,7 @@ public final class Worker {
     deadlines =
         new Deadlines(settings.deadlines(), providers, inbox, ledger, queue, telemetry, clock);
     Questions questions = Questions.of(platform);
-    UnseenEvents unseen = new UnseenEvents(inbox, machine, clock);
+    UnseenEvents unseen = new UnseenEvents(inbox, machine, telemetry, clock);
     tools =
         new Tools(
             inbox,
@@ -166,7 +166,13 @@ public final class Worker {
                                 counted.add(Map.entry(tools.heads().lineOf(row), row));
                               }
                             })));
-    Invocation invocation = new Invocation(token(), deadline, Machine.join(rests), backlog);
+    Invocation invocation =
+        new Invocation(
+            token(),
+            deadline,
+            Machine.join(rests),
+            backlog,
+            (id, cause) -> fail(id, cause, failed));
 
     Map<Boolean, List<OfOneLine>> bySuspicion =
         counted.stream()
@@ -267,7 +273,11 @@ public final class Worker {
       Row counted = row.placed(new Row.Place(event.subject(), event.entryKey().nth(0), now, false));
       Invocation invocation =
           new Invocation(
-              worker.token(), now.plusSeconds(60), worker.rests(), worker.tools.unseen().view());
+              worker.token(),
+              now.plusSeconds(60),
+              worker.rests(),
+              worker.tools.unseen().view(),
+              (id, cause) -> {});
       worker.handOver(
           List.of(new OfOneLine(event.subject(), List.of(counted))),
           invocation,
@@ -281,10 +291,13 @@ public final class Worker {
     try {
       work.run();
     } catch (RuntimeException | InterruptedException e) {
-      failed.addAll(ids);
-
-      ids.forEach(id -> telemetry.line("not_recorded", id).because(e).emit());
+      ids.forEach(id -> fail(id, e, failed));
     }
+  }
+
+  private void fail(String id, Exception cause, Set<String> failed) {
+    failed.add(id);
+    telemetry.line("not_recorded", id).because(cause).emit();
   }
 
   /** Each has a thread, since any may wait for a handler. */
