@@ -1,5 +1,7 @@
 package dev.perch.internal.storm;
 
+import java.util.HashSet;
+import java.util.Set;
 import dev.perch.api.Books;
 import dev.perch.internal.audit.Figures;
 import java.util.LinkedHashMap;
@@ -13,7 +15,20 @@ final class Bookkeeping implements Books {
   /** By payment, since its reference can change. The last to be set comes last. */
   private final Map<String, Figures> entries = new LinkedHashMap<>();
 
+  private final Set<String> misled = new HashSet<>();
+
+  /** While it is, a state may lack all that came before, and the books then go wrong with it. */
+  volatile boolean isLedgerLost;
+
+  /** How many orders may be wrong. */
+  synchronized int mostWrong() {
+    return (mistaken.isEmpty() ? 0 : 1) + misled.size();
+  }
+
   synchronized void set(Figures payment) {
+    if (isLedgerLost) {
+      misled.add(payment.id());
+    }
     entries.remove(payment.id());
     entries.put(payment.id(), payment);
   }

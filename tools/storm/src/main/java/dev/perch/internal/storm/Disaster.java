@@ -1,5 +1,6 @@
 package dev.perch.internal.storm;
 
+import java.util.regex.Matcher;
 import dev.perch.internal.audit.Alarm;
 import dev.perch.internal.audit.Loss;
 import dev.perch.internal.audit.Moment;
@@ -16,6 +17,9 @@ record Disaster(World world, Incident incident) {
       Pattern.compile(
           "The endpoint is degraded.*|(order[.].* of shop|perch.overdue .*) is counted, but its body is lost.*|And \\d+ more[.]");
 
+  private static final Pattern UNREPAIRABLE =
+      Pattern.compile("(\\d+) differences? cannot be repaired");
+
   void strike(int messages) {
     boolean ofInbox = incident == Incident.LOSS_OF_INBOX || incident == Incident.LOSS_OF_BOTH;
     boolean ofLedger = incident != Incident.LOSS_OF_INBOX;
@@ -31,6 +35,7 @@ record Disaster(World world, Incident incident) {
         ofLedger && incident != Incident.LOSS_WITHOUT_BACKUP ? copy(Tables.LEDGER) : null;
     world.traffic.wave(messages - messages / 3 * 2);
     world.pass(2);
+    world.books.isLedgerLost = ofLedger;
     world.backstage(
         () ->
             Stream.of(Tables.INBOX, Tables.LEDGER)
@@ -38,6 +43,7 @@ record Disaster(World world, Incident incident) {
                 .forEach(world.tables::empty));
     world.pass(2);
     world.calmly(() -> requireNone("restore", world.operator.restore(inbox, ledger)));
+    world.books.isLedgerLost = false;
     Moment merged = world.diary.now();
     world.calmly(() -> requireNone("recover", world.operator.recover(world.plan.start())));
     world.audit.note(
@@ -59,12 +65,14 @@ record Disaster(World world, Incident incident) {
   private void requireNone(String command, List<String> problems) {
     world.audit.require(
         problems.stream()
-            .filter(
-                each ->
-                    world.books.mistaken.isEmpty()
-                        || !each.startsWith("1 difference cannot be repaired"))
+            .filter(each -> !isOfWrongBooks(each))
             .allMatch(RIGHTLY_REPORTED.asMatchPredicate()),
         PROMISE,
         command + " exited 1: " + problems);
+  }
+
+  private boolean isOfWrongBooks(String problem) {
+    Matcher drift = UNREPAIRABLE.matcher(problem);
+    return drift.lookingAt() && Integer.parseInt(drift.group(1)) <= world.books.mostWrong();
   }
 }
