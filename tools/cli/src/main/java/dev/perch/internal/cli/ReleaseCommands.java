@@ -69,6 +69,7 @@ final class ReleaseCommands {
             "You and Perch both changed these. Choose between the sides that template.yaml now marks with <<<<<<<:");
         upgrade.conflicts().forEach(entry -> line("  " + entry));
       }
+      line("If applications use perch-client, deploy them with the new one before the stack.");
       line(
           "Next: "
               + (upgrade.conflicts().isEmpty() ? "" : "perch configure, ")
