@@ -135,7 +135,7 @@ class SecondLookTest {
         .scan()
         .filter(item -> item.text(LedgerKeys.PARTITION).equals("m#" + damaged))
         .toList()
-        .forEach(item -> ledger.put(LedgerKeys.of(item), new Expression()));
+        .forEach(item -> ledger.put(LedgerKeys.of(item).text("stage", "?"), new Expression()));
 
     assertThat(
             rig.perch("reconcile", "--since", "1h", "--json").json().path("complete").asBoolean())
