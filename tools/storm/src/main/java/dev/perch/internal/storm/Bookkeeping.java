@@ -1,11 +1,11 @@
 package dev.perch.internal.storm;
 
-import java.util.HashSet;
-import java.util.Set;
 import dev.perch.api.Books;
 import dev.perch.internal.audit.Figures;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** A team's orders, which its handler sets from the state of every event. */
 final class Bookkeeping implements Books {

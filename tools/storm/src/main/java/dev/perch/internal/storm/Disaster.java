@@ -1,12 +1,12 @@
 package dev.perch.internal.storm;
 
-import java.util.regex.Matcher;
 import dev.perch.internal.audit.Alarm;
 import dev.perch.internal.audit.Loss;
 import dev.perch.internal.audit.Moment;
 import dev.perch.internal.audit.Spell;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
