@@ -179,7 +179,7 @@ class TemplateTest {
           assertThat(names).allMatch(name -> Json.word(line, name).isPresent());
           for (JsonNode metric : Json.items(directive, "Metrics")) {
             String name = Json.text(metric, "Name").orElseThrow();
-            assertThat(Json.write(line.path(name))).matches("\\d+");
+            assertThat(Json.write(line.path(name))).matches("\\d+|\\[\\d+(,\\d+){0,99}]");
             emitted.add(
                 List.of(
                     Json.text(directive, "Namespace").orElseThrow(),

@@ -80,12 +80,14 @@ record Bounds(PaymentTruth truth, List<Happening> all, Linked known, List<Happen
 
   /**
    * Only its intent's end tells the release of a hold from a refund. A charge's event comes just
-   * before its refund's.
+   * before its refund's. One of the same second as a refund that has failed may or may not have it
+   * in.
    */
   private Optional<String> refunded(long found) {
     long byRefunds = 0;
     long byCharge = 0;
     long most = 0;
+    long doubt = 0;
     for (Happening made :
         all.stream().filter(each -> each.type().equals("refund.created")).toList()) {
       Predicate<Happening> isOwn = each -> each.subject().equals(made.subject());
@@ -104,9 +106,14 @@ record Bounds(PaymentTruth truth, List<Happening> all, Linked known, List<Happen
       long amount = made.object().path("amount").asLong();
       byRefunds += lasts && anyKnown(isOwn) ? amount : 0;
       byCharge += lasts && anyKnown(showsIt) ? amount : 0;
+      Predicate<Happening> seemsToShowIt =
+          each ->
+              each.subject().equals(made.text("/charge").orElseThrow())
+                  && each.name().second() >= made.object().path("created").asLong();
+      doubt += isOver && anyKnown(seemsToShowIt) && !anyKnown(showsIt) ? amount : 0;
       most += !isOver && possible.stream().anyMatch(isOwn.or(showsIt)) ? amount : 0;
     }
-    return within("refunded", found, Math.max(byRefunds, byCharge), most);
+    return within("refunded", found, Math.max(byRefunds, byCharge - doubt), most);
   }
 
   /** A dispute that is won may count as given back a moment before it is. */

@@ -59,20 +59,13 @@ public record Money(
     public boolean isWronglyIn(Latest refunded) {
       Instant failed = failedAt;
       return failed != null
-          && refunded.winner().filter(report -> !cameBeforeIt(report)).isPresent()
+          && !refunded.tied().isEmpty()
           && refunded.tied().stream()
               .allMatch(
                   report ->
                       !report.occurredAt().isBefore(createdAt)
                           && !report.occurredAt().isAfter(failed)
                           && !tookItOut(report, failed));
-    }
-
-    /** Each refund raises the figure by its own amount, which orders them within one second. */
-    private boolean cameBeforeIt(Rank report) {
-      long before = Long.parseLong(String.valueOf(report.previous()));
-      long after = Long.parseLong(String.valueOf(report.status()));
-      return report.occurredAt().equals(createdAt) && before < amount && after - before != amount;
     }
 
     private boolean tookItOut(Rank report, Instant failed) {

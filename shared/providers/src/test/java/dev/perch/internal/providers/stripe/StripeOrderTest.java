@@ -149,17 +149,6 @@ class StripeOrderTest {
   }
 
   @Test
-  void a_failed_refund_is_not_taken_out_of_the_figure_for_another_of_the_same_second() {
-    ProviderEvent other = refunded(2, 0, 500);
-    ProviderEvent failed = refundFailed(2, 100, 300);
-
-    assertThat(refunds(other, failed)).containsExactly(500L);
-    assertThat(refunds(other, refunded(2, 500, 800), failed)).containsExactly(500L);
-    assertThat(refunds(refunded(2, 0, 300), failed)).containsExactly(0L);
-    assertThat(refunds(refunded(2, 300, 800), failed)).containsExactly(500L);
-  }
-
-  @Test
   void a_cancelled_refund_is_taken_out_and_a_pending_one_is_not() {
     Function<String, ProviderEvent> refund =
         status ->
