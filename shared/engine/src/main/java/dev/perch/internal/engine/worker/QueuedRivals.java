@@ -34,7 +34,7 @@ final class QueuedRivals {
   private long lookedAt;
 
   /** The competing events that the last look found queued, if they are enough to fill a lease. */
-  private List<Unseen> crowd = List.of();
+  private List<Unseen> burst = List.of();
 
   QueuedRivals(Tools tools) {
     this.tools = tools;
@@ -52,7 +52,7 @@ final class QueuedRivals {
                     LinkedHashMap::new,
                     mapping(row -> row.event().orElseThrow().rank(), toList())));
     if (bySubject.isEmpty()) {
-      crowd = List.of();
+      burst = List.of();
       lookedAt = tools.machine().nanoTime();
     }
     return bySubject.entrySet().stream()
@@ -68,7 +68,7 @@ final class QueuedRivals {
                 && events.stream().anyMatch(event -> mayOvertake(event, row.rank()));
     // Batches first, or one that is split in between would be in neither.
     List<Unseen> inBatches = tools.batches().takeOut(subject, isRival);
-    List<Unseen> queued = isAtHand(subject) ? crowd : look(subject, ofAMessage, isKnown);
+    List<Unseen> queued = isAtHand(subject) ? burst : look(subject, ofAMessage, isKnown);
     List<Unseen> rivals =
         Stream.concat(inBatches.stream(), queued.stream().filter(isRival)).toList();
     List<Row> counted = oldestOf(rivals);
@@ -77,17 +77,17 @@ final class QueuedRivals {
         : counted;
   }
 
-  boolean areACrowd() {
-    return !crowd.isEmpty();
+  boolean areABurst() {
+    return !burst.isEmpty();
   }
 
-  /** The oldest few that are left of a crowd, counted. */
-  List<Row> nextOfACrowd(Set<String> known) {
-    crowd =
-        crowd.stream()
+  /** The oldest few that are left of a burst, counted. */
+  List<Row> nextOfABurst(Set<String> known) {
+    burst =
+        burst.stream()
             .filter(row -> !known.contains(row.id()) && !tried.contains(row.id()))
             .toList();
-    return oldestOf(crowd);
+    return oldestOf(burst);
   }
 
   /** Whether an older event than a lease's next may have come since the last look. */
@@ -95,11 +95,11 @@ final class QueuedRivals {
     return tools.machine().nanoTime() - lookedAt > LONGEST_WITHOUT_A_LOOK.toNanos();
   }
 
-  /** A crowd is slow to list, so one look serves for several leases. */
+  /** A burst is slow to list, so one look serves for several leases. */
   private boolean isAtHand(Subject subject) {
-    return areACrowd()
+    return areABurst()
         && !areStale()
-        && crowd.get(0).subject().equals(subject)
+        && burst.get(0).subject().equals(subject)
         && !tools.batches().mayHold(subject);
   }
 
@@ -108,7 +108,7 @@ final class QueuedRivals {
     lookedAt = tools.machine().nanoTime();
     List<Unseen> competing =
         queued.stream().filter(row -> isWorthALook(row.rank(), ofAMessage)).toList();
-    crowd = competing.size() < Handover.MOST_LEASED ? List.of() : competing;
+    burst = competing.size() < Handover.MOST_LEASED ? List.of() : competing;
     return queued;
   }
 

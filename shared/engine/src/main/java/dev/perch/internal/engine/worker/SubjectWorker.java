@@ -75,7 +75,7 @@ final class SubjectWorker {
   /** One worker hands a burst over sooner than many that take turns. */
   private void goOnWithABurst() {
     if (!alone && lingering.hasTime() && known.areAllFinished()) {
-      rivals.nextOfACrowd(known.rows().keySet()).forEach(known::put);
+      rivals.nextOfABurst(known.rows().keySet()).forEach(known::put);
     }
   }
 
@@ -183,7 +183,7 @@ final class SubjectWorker {
     List<Row> found =
         rivals.of(leased, leasing.state().labels().channel() != null, known.rows().keySet());
     found.forEach(known::put);
-    if (!found.isEmpty() && rivals.areACrowd()) {
+    if (!found.isEmpty() && rivals.areABurst()) {
       // Another worker may well have begun on them by now.
       known.readAll();
     }
