@@ -7,7 +7,11 @@ import dev.perch.api.Event;
 import dev.perch.api.Message;
 import dev.perch.api.Payment;
 import dev.perch.internal.core.Json;
+import dev.perch.internal.core.event.ObjectId;
+import dev.perch.internal.core.event.ObjectKind;
+import dev.perch.internal.core.event.Subject;
 import dev.perch.internal.core.handover.ForwardedJson;
+import dev.perch.internal.core.payment.Joined;
 import dev.perch.internal.engine.ledger.LedgerKeys;
 import dev.perch.internal.engine.reader.MessageView;
 import dev.perch.internal.operations.Span;
@@ -18,6 +22,8 @@ import dev.perch.internal.template.Deployed;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -159,6 +165,26 @@ class JoiningPaymentsTest {
 
     assertThat(shop.last().type()).isEqualTo("invoice.paid");
     assertThat(shop.last().state().payment().map(Payment::id)).contains("pi_1");
+  }
+
+  @Test
+  void an_event_that_is_retried_between_the_two_writes_of_a_join_has_its_own_state()
+      throws Exception {
+    rig.witness.behave(
+        event -> {
+          if (event.type().equals("invoice.paid") && event.attempt() == 1) {
+            throw new IOException("not yet");
+          }
+          shop.handled.add(event);
+        });
+    payAnInvoice();
+    Joined pointing = new Joined(new ObjectId(ObjectKind.PAYMENT, "pi_1"), Set.of(), Map.of());
+    rig.ledger.update(rig.ledger.head(Subject.of("stripe", "in_1")), head -> head.with(pointing));
+
+    rig.settle();
+
+    assertThat(shop.last().type()).isEqualTo("invoice.paid");
+    assertThat(shop.last().state().status()).contains("paid");
   }
 
   @Test

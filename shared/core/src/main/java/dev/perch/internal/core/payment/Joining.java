@@ -12,6 +12,7 @@ import dev.perch.internal.core.inbox.PerHandler;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.core.state.SubjectState;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -86,6 +87,18 @@ public record Joining(Store store) {
     return lead;
   }
 
+  /** The same for handing an event over, which needs the lead to have the subject and its lines. */
+  public Head leadListing(Head head) {
+    Optional<Head> listing;
+    do {
+      Map<String, Head> met = new LinkedHashMap<>();
+      Head lead = follow(head, met);
+      met.remove(lead.id());
+      listing = takeIn(lead, lead, met.values());
+    } while (listing.isEmpty());
+    return listing.get();
+  }
+
   /** A lead's head, and those of the objects that have joined it. */
   public List<Head> objectsOf(Head lead) {
     List<Subject> others =
@@ -117,24 +130,32 @@ public record Joining(Store store) {
     if (others.stream().anyMatch(head -> head.joined().to() == null && isWithAHandler.test(head))) {
       return new Result.Busy();
     }
-    Head wanted = lead;
-    long versionAbove = 0;
+    List<Head> pointed = new ArrayList<>();
     for (Head other : others) {
       Head before = other.id().equals(own.id()) ? own : other;
       Head after = pointing(other, lead);
       if (!after.equals(before) && store.save(before, after, 0).isEmpty()) {
         return new Result.Overtaken();
       }
+      pointed.add(after);
+    }
+    return takeIn(leadId.equals(own.id()) ? own : lead, lead, pointed)
+        .<Result>map(Result.Done::new)
+        .orElseGet(Result.Overtaken::new);
+  }
+
+  /** The second step, for heads that point. Empty if another writer came first. */
+  private Optional<Head> takeIn(Head stored, Head lead, Collection<Head> pointing) {
+    Head wanted = lead;
+    long versionAbove = 0;
+    for (Head other : pointing) {
       if (!wanted.joined().objects().contains(other.id())
           || !wanted.joined().objects().containsAll(other.joined().objects())) {
-        wanted = takingIn(wanted, after);
+        wanted = takingIn(wanted, other);
         versionAbove = Math.max(versionAbove, other.version());
       }
     }
-    Head before = leadId.equals(own.id()) ? own : lead;
-    return (wanted.equals(before) ? Optional.of(before) : store.save(before, wanted, versionAbove))
-        .<Result>map(Result.Done::new)
-        .orElseGet(Result.Overtaken::new);
+    return wanted.equals(stored) ? Optional.of(stored) : store.save(stored, wanted, versionAbove);
   }
 
   /** Returns the lead that a head points to, and notes every head on the way. */

@@ -61,6 +61,10 @@ public final class Payments {
     return joining.leadOf(head);
   }
 
+  public Head leadListing(Head head) {
+    return joining.leadListing(head);
+  }
+
   /** The heads of all the objects of a head's payment, the lead's first. */
   public List<Head> objectsOf(Head head) {
     return joining.objectsOf(leadOf(head));

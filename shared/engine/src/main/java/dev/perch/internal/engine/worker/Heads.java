@@ -45,6 +45,6 @@ record Heads(Ledger ledger, People people) {
     boolean isAMessage = row.event().flatMap(ProviderEvent::channel).isPresent();
     return isAMessage || Ids.isOfDefault(row.id())
         ? row.subject()
-        : ledger.payments().leadOf(ledger.head(row.subject())).subject();
+        : ledger.payments().leadListing(ledger.head(row.subject())).subject();
   }
 }
