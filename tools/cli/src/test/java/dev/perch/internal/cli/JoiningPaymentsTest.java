@@ -54,6 +54,16 @@ class JoiningPaymentsTest {
     shop.intent("pi_1", "succeeded", 2, "order-1");
   }
 
+  private void failTheInvoiceOnce() {
+    rig.witness.behave(
+        event -> {
+          if (event.type().equals("invoice.paid") && event.attempt() == 1) {
+            throw new IOException("not yet");
+          }
+          shop.handled.add(event);
+        });
+  }
+
   private void refundIt() throws Exception {
     shop.stripe("charge.refunded", 900, CHARGE + "'amount_refunded':500", "'amount_refunded':0");
     shop.stripe(
@@ -152,13 +162,7 @@ class JoiningPaymentsTest {
   @Test
   void an_event_that_was_failing_before_the_join_is_retried_with_the_whole_payment()
       throws Exception {
-    rig.witness.behave(
-        event -> {
-          if (event.type().equals("invoice.paid") && event.attempt() == 1) {
-            throw new IOException("not yet");
-          }
-          shop.handled.add(event);
-        });
+    failTheInvoiceOnce();
     payAnInvoice();
     shop.stripe("invoice_payment.paid", 2, LINK, "");
     rig.settle();
@@ -170,13 +174,7 @@ class JoiningPaymentsTest {
   @Test
   void an_event_that_is_retried_between_the_two_writes_of_a_join_has_its_own_state()
       throws Exception {
-    rig.witness.behave(
-        event -> {
-          if (event.type().equals("invoice.paid") && event.attempt() == 1) {
-            throw new IOException("not yet");
-          }
-          shop.handled.add(event);
-        });
+    failTheInvoiceOnce();
     payAnInvoice();
     Joined pointing = new Joined(new ObjectId(ObjectKind.PAYMENT, "pi_1"), Set.of(), Map.of());
     rig.ledger.update(rig.ledger.head(Subject.of("stripe", "in_1")), head -> head.with(pointing));
