@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +61,7 @@ public final class Item {
    * One of a provider's times, with every digit. Milliseconds are shorter and quicker than text.
    */
   public Item time(String name, @Nullable Instant value) {
-    return value == null || value.getNano() % 1_000_000 == 0
+    return value == null || value.equals(value.truncatedTo(ChronoUnit.MILLIS))
         ? millis(name, value)
         : text(name, value.toString());
   }
