@@ -69,11 +69,7 @@ final class EntryFormat {
     Expression claim = new Expression();
     if (event.origin().twinKey() != null && !event.happensOnce()) {
       String slot =
-          switch (row.source()) {
-            case WEBHOOK -> WEBHOOK;
-            case IMPORT -> IMPORTED;
-            default -> RECOVERED;
-          };
+          first.webhookId() != null ? WEBHOOK : first.importedId() != null ? IMPORTED : RECOVERED;
       always.text(slot, row.id());
       claim.whereAbsentOr(slot, row.id());
     }
