@@ -199,6 +199,27 @@ class HandlersBooksTest {
     assertThat(rig.logs).anyMatch(line -> line.contains("unknown_amount"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"refund.created", "charge.dispute.funds_withdrawn"})
+  void money_that_goes_back_before_any_is_known_to_have_come_is_compared_once_it_has(String type) {
+    send("payment_intent.created", intent("pi_1", "order-1", "requires_capture", 0, "usd"));
+    send(
+        type,
+        "'payment_intent':'pi_1','charge':'ch_1','currency':'usd','amount':500,"
+            + (type.startsWith("refund")
+                ? "'id':'re_1','status':'succeeded'"
+                : "'id':'dp_1','status':'lost','balance_transactions':[{'id':'txn_1','amount':-500,'currency':'usd','created':1}]"));
+
+    rig.settle(Duration.ofHours(1));
+    assertThat(books.orders).containsEntry("order-1", new Books.Net("usd", -500));
+    assertThat(drift()).isEmpty();
+
+    send("payment_intent.succeeded", intent("pi_1", "order-1", "succeeded", 1999, "usd"));
+    pass(25);
+    assertThat(books.orders).containsEntry("order-1", new Books.Net("usd", 1499));
+    assertAgreed();
+  }
+
   @Test
   void the_order_that_a_payment_has_left_is_asked_about_too() {
     pay("pi_1", "order-1");

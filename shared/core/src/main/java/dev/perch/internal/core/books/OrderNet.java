@@ -1,5 +1,6 @@
 package dev.perch.internal.core.books;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.perch.api.Books;
@@ -53,9 +54,14 @@ public record OrderNet(Map<String, Long> nets) {
                     describe(Map.of(booked.currency(), booked.net()), decimals), reference, own));
   }
 
+  /** Money that has gone back before any came shows that an event is still to come. */
   private static boolean isKnown(PaymentState payment) {
-    return payment.received() != null
-        && (payment.refunded() != null || payment.amountReceived() == 0);
+    if (payment.received() == null) {
+      return false;
+    }
+    return payment.amountReceived() == 0
+        ? requireNonNullElse(payment.refunded(), 0L) == 0 && payment.amountDisputed() == 0
+        : payment.refunded() != null;
   }
 
   /** An intent stands for one invoice of its amount that no event has tied to any. */
