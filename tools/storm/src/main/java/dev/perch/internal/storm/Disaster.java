@@ -15,7 +15,9 @@ record Disaster(World world, Incident incident) {
   private static final int PROMISE = 15;
   private static final Pattern RIGHTLY_REPORTED =
       Pattern.compile(
-          "The endpoint is degraded.*|(order[.].* of shop|perch.overdue .*) is counted, but its body is lost.*|And \\d+ more[.]");
+          "The endpoint is degraded.*|And \\d+ more[.]"
+              + "|(order[.].* of shop|perch[.]overdue .*|\\S+[.]reconciled .* of stripe)"
+              + " is counted, but its body is lost.*");
 
   private static final Pattern UNREPAIRABLE =
       Pattern.compile("(\\d+) differences? cannot be repaired");
@@ -25,6 +27,10 @@ record Disaster(World world, Incident incident) {
     boolean ofLedger = incident != Incident.LOSS_OF_INBOX;
     Spell spell = world.diary.begin(Spell.EVERYONE);
     world.alarms.allow(Alarm.DRIFT, Alarm.OVERDUE, Alarm.CONSENT_UNCHECKED);
+    if (incident == Incident.LOSS_WITHOUT_BACKUP) {
+      // The record of the last check goes with the ledger.
+      world.alarms.allow(Alarm.NO_COMPLETE_CHECK);
+    }
     world.traffic.wave(messages / 3);
     world.pass(2);
     Moment backup = world.diary.now();
@@ -59,8 +65,8 @@ record Disaster(World world, Incident incident) {
   }
 
   /**
-   * Deliveries that fail for reasons of their own are rightly reported, and so are a lost order and
-   * wrong books.
+   * Deliveries that fail for reasons of their own are rightly reported, and so are wrong books and
+   * a lost event that no API lists.
    */
   private void requireNone(String command, List<String> problems) {
     world.audit.require(

@@ -115,6 +115,11 @@ public record Plan(
     boolean breaksFunctions() {
       return failedCalls > 0 || kills > 0;
     }
+
+    /** A sweep lists every shard of the index, so it makes many calls. */
+    boolean failsMostSweeps() {
+      return failedCalls >= 0.01;
+    }
   }
 
   /** That of {@code perch demo}. It starts so long ago that it ends at about the real time. */

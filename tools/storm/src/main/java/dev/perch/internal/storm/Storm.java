@@ -126,7 +126,7 @@ public final class Storm<S extends Stage> implements AutoCloseable {
     }
     // Then sweeps are far apart, or most of them fail, and so may fifteen in a row.
     if ((weather.breaksFunctions() && stage.leeway().betweenSweeps().toMinutes() > 1)
-        || weather.failedCalls() >= 0.01) {
+        || weather.failsMostSweeps()) {
       world.alarms.allow(Alarm.OVERDUE);
     }
     world.functions.checking(world.plan.checksFromStart());
