@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +23,7 @@ record Case(
     Page page,
     Terms terms,
     Patience patience,
+    ToLongFunction<Moment> backlog,
     Optional<PaymentTruth> payment,
     boolean changedSilently) {
 
@@ -49,6 +51,7 @@ record Case(
                         page,
                         terms,
                         patience,
+                        backlog,
                         payment,
                         changedSilently))
             .toList();

@@ -84,6 +84,7 @@ final class Cases {
                   page,
                   terms,
                   patience.with(page),
+                  diary::backlogAt,
                   payment,
                   silent.contains(caseIdOf(id)));
             });

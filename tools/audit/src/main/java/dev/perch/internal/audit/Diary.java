@@ -153,6 +153,11 @@ public final class Diary {
     return pages.computeIfAbsent(messageId, id -> new Page());
   }
 
+  /** How many events were stored at a moment, and first reached a handler after it. */
+  long backlogAt(Moment moment) {
+    return pages.values().stream().mapToLong(page -> page.waitingAt(moment)).sum();
+  }
+
   Set<String> messageIds() {
     return new TreeSet<>(pages.keySet());
   }

@@ -16,6 +16,8 @@ import java.util.stream.Stream;
  * should have had from what arrived and when.
  */
 record HandlerAudit(Turn turn, Consumer<Finding> findings) {
+  /** Half of what the manual gives, since a backlog does not fill the index's shards evenly. */
+  private static final int BACKLOG_THAT_MAY_HIDE = 500;
 
   void check() {
     if (turn.earlierInLine().anyMatch(other -> run().start().isBefore(other.end()))) {
@@ -56,7 +58,7 @@ record HandlerAudit(Turn turn, Consumer<Finding> findings) {
     Run last = turn.lastTry().filter(Run::succeeded).orElse(null);
     if (last != null
         && !page().mayHaveForgotten(last)
-        && !loss.mayHaveParted(last, run())
+        && !loss.mayHaveParted(last, run(), page(), turn.of().terms())
         && page().rebuilt().noneMatch(loss::mayHaveMisled)
         && Stream.concat(Stream.of(last.end(), run().start()), page().delivered(last.event()))
             .noneMatch(loss::mayHaveTakenTheRowOf)) {
@@ -158,14 +160,18 @@ record HandlerAudit(Turn turn, Consumer<Finding> findings) {
         .forEach(other -> misordered(6, "ahead of the older " + other.name()));
   }
 
-  /** The worker looks for what is still queued, but for Bird's statuses, which have their waits. */
+  /**
+   * The worker looks for what is still queued, but not for Bird's statuses, which have their waits,
+   * nor behind a long backlog.
+   */
   private boolean isStored(Happening other) {
     boolean isLookedFor =
         !turn.of().provider().equals("bird") && page().failuresBefore(run().start()) == 0;
     return turn.wasGiven(other)
         || turn.of().wasSeenBy(other, turn.time())
         || (isLookedFor
-            && turn.of().arrivedBefore(other, turn.time().minus(turn.of().terms().slack())));
+            && turn.of().arrivedBefore(other, turn.time().minus(turn.of().terms().slack()))
+            && turn.of().backlog().applyAsLong(run().start()) < BACKLOG_THAT_MAY_HIDE);
   }
 
   private void checkLate() {

@@ -31,10 +31,16 @@ public record Loss(
     return mayHaveTakenTheRowOf(write.at()) && write.at().isBefore(merged);
   }
 
-  /** Only the ledger pairs a webhook with the event that was rebuilt for it. */
-  boolean mayHaveParted(Run first, Run twin) {
+  /**
+   * Only the ledger pairs a webhook with the event that was rebuilt for it. One that is counted
+   * before the merge may be held until after it.
+   */
+  boolean mayHaveParted(Run first, Run twin, Page page, Terms terms) {
     return !first.given().source().equals(twin.given().source())
         && backup.isBefore(twin.start())
-        && twin.start().isBefore(merged);
+        && page.writes.stream()
+            .filter(write -> write.source().equals(twin.given().source()))
+            .anyMatch(write -> write.event().equals(twin.event()) && write.at().isBefore(merged))
+        && twin.start().time().isBefore(merged.time().plus(terms.hold()).plus(terms.slack()));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Map.entry;
 
 import dev.perch.internal.simulator.Fact;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -95,6 +96,16 @@ final class Page {
 
   boolean wasHanded(Name event) {
     return runs.stream().anyMatch(run -> run.event().equals(event));
+  }
+
+  long waitingAt(Moment moment) {
+    Map<Name, Moment> handed = new HashMap<>();
+    runs.forEach(run -> handed.merge(run.event(), run.start(), Patience::min));
+    handed.values().removeIf(at -> at.isBefore(moment));
+    return handed.keySet().stream()
+        .flatMap(event -> arrived(event).stream())
+        .filter(at -> at.isBefore(moment))
+        .count();
   }
 
   /** In the order in which they began. */

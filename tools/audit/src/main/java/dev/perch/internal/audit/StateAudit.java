@@ -60,9 +60,20 @@ record StateAudit(Turn turn, Map<String, BigDecimal> atProvider, Consumer<Findin
         .payment()
         .filter(any -> !turn.of().changedSilently())
         .ifPresent(truth -> checkPayment(truth, isIn));
-    if (turn.earlierInLine().anyMatch(other -> other.given().version() >= given.version())) {
+    if (turn.earlierInLine()
+        .anyMatch(other -> other.given().version() >= given.version() && isOfOneState(other))) {
       findings.accept(Finding.wrong(4, turn.run().did("with an old version of its state")));
     }
+  }
+
+  /** A lease from before two payments were tied goes on with the versions of its own. */
+  private boolean isOfOneState(Run earlier) {
+    Given given = turn.run().given();
+    return earlier.given().payment().map(Figures::id).equals(given.payment().map(Figures::id))
+        || turn.of()
+            .linkedTo(
+                given.subject(), run -> run.equals(turn.run()) || turn.earlier().contains(run))
+            .has(earlier.given().subject());
   }
 
   private void checkPayment(PaymentTruth truth, Predicate<Happening> isIn) {
