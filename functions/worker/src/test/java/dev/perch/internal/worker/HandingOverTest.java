@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.perch.api.RetryLaterException;
 import dev.perch.internal.core.inbox.Row;
 import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.ports.Machine;
@@ -290,6 +291,31 @@ class HandingOverTest {
     rig.drain();
 
     assertThat(rig.witness.types("m")).containsExactly("sms.sent");
+  }
+
+  @Test
+  void a_retry_gets_its_timer_though_a_faster_clock_dated_the_row_to_that_very_time() {
+    rig = new EngineRig(WorkerFunction::new);
+    Duration ahead = Duration.ofSeconds(5);
+    rig.intercept(Deployed.RECEIVER, call -> call.service().equals("sqs") ? null : call.send());
+    rig.deliver("m", "sms.accepted");
+    rig.stopIntercepting();
+    rig.inbox.update(
+        rig.inbox.find("m/sms.accepted").orElseThrow(),
+        row -> row.with(Status.NEW, row.dueAt().plus(ahead)));
+    rig.witness.behave(
+        event -> {
+          if (event.attempt() == 1) {
+            throw new RetryLaterException("busy", ahead);
+          }
+        });
+    rig.work("m/sms.accepted");
+    assertThat(rig.witness.types("m")).isEmpty();
+
+    rig.clock.advance(ahead.plusSeconds(1));
+    rig.drain();
+
+    assertThat(rig.witness.types("m")).containsExactly("sms.accepted");
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.perch.internal.core.handover.WorkerView;
 import dev.perch.internal.core.handover.WorkerView.HandlerView;
 import dev.perch.internal.core.inbox.Attempts;
 import dev.perch.internal.core.inbox.Row;
+import dev.perch.internal.core.inbox.Status;
 import dev.perch.internal.core.state.Head;
 import dev.perch.internal.ports.ServiceException;
 import java.time.Instant;
@@ -270,7 +271,9 @@ final class SubjectWorker {
     }
     known.put(saved);
     headMayBeStale |= calls.anyFor(saved.id()) || !saved.status().isOpen();
-    if (saved.status().isOpen() && !after.dueAt().equals(before.dueAt())) {
+    // A new row's time is the receiver's, and has no timer.
+    boolean hasTimer = before.status() != Status.NEW && after.dueAt().equals(before.dueAt());
+    if (saved.status().isOpen() && saved.status() != Status.NEW && !hasTimer) {
       setTimer(saved);
     }
     tools.log().changed(before, saved);
