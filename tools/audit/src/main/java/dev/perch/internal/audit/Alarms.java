@@ -62,8 +62,8 @@ public final class Alarms {
     return raised.stream().filter(each -> each.alarm() == alarm);
   }
 
-  /** Takes a test of whether a drift had cause. */
-  List<Finding> findings(Predicate<Raised> mayDrift) {
+  /** Takes a test for the causes that no one has announced. */
+  List<Finding> findings(Predicate<Raised> hadCause) {
     List<Finding> findings = new ArrayList<>();
     for (Cause cause : causes) {
       if (cause.isSure() && raised.stream().noneMatch(cause::explains)) {
@@ -73,8 +73,7 @@ public final class Alarms {
     }
     Map<String, Finding> needless = new TreeMap<>();
     for (Raised each : raised) {
-      if (causes.stream().noneMatch(cause -> cause.explains(each))
-          && !(each.alarm() == Alarm.DRIFT && mayDrift.test(each))) {
+      if (causes.stream().noneMatch(cause -> cause.explains(each)) && !hadCause.test(each)) {
         String text =
             each.alarm().metric
                 + " raised an alarm without cause"

@@ -96,11 +96,13 @@ record Bounds(PaymentTruth truth, List<Happening> all, Linked known, List<Happen
               each.subject().equals(made.text("/charge").orElseThrow())
                   && each.place() >= made.place() - 1
                   && each.object().path("amount_refunded").asLong() > 0;
-      boolean isOver =
+      Predicate<Happening> endsIt =
           moved(PaymentTruth.Kind.REFUNDED, made)
-              ? moved(PaymentTruth.Kind.REFUND_FAILED, made)
-                  && anyKnown(isOwn.and(each -> each.place() > made.place()))
-              : anyKnown(each -> Lifecycles.isOutcome(each.type()));
+              ? isOwn.and(
+                  each ->
+                      moved(PaymentTruth.Kind.REFUND_FAILED, made) && each.place() > made.place())
+              : each -> Lifecycles.isOutcome(each.type());
+      boolean mayBeOver = anyKnown(endsIt) || possible.stream().anyMatch(endsIt);
       boolean lasts =
           moved(PaymentTruth.Kind.REFUNDED, made) && !moved(PaymentTruth.Kind.REFUND_FAILED, made);
       long amount = made.object().path("amount").asLong();
@@ -110,8 +112,8 @@ record Bounds(PaymentTruth truth, List<Happening> all, Linked known, List<Happen
           each ->
               each.subject().equals(made.text("/charge").orElseThrow())
                   && each.name().second() >= made.object().path("created").asLong();
-      doubt += isOver && anyKnown(seemsToShowIt) && !anyKnown(showsIt) ? amount : 0;
-      most += !isOver && possible.stream().anyMatch(isOwn.or(showsIt)) ? amount : 0;
+      doubt += mayBeOver && anyKnown(seemsToShowIt) && !anyKnown(showsIt) ? amount : 0;
+      most += !anyKnown(endsIt) && possible.stream().anyMatch(isOwn.or(showsIt)) ? amount : 0;
     }
     return within("refunded", found, Math.max(byRefunds, byCharge - doubt), most);
   }

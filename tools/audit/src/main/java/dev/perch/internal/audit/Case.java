@@ -23,7 +23,7 @@ record Case(
     Page page,
     Terms terms,
     Patience patience,
-    ToLongFunction<Moment> backlog,
+    ToLongFunction<Instant> backlog,
     Optional<PaymentTruth> payment,
     boolean changedSilently) {
 

@@ -84,7 +84,7 @@ final class Cases {
                   page,
                   terms,
                   patience.with(page),
-                  diary::backlogAt,
+                  time -> diary.waitingAt(time).count(),
                   payment,
                   silent.contains(caseIdOf(id)));
             });

@@ -153,9 +153,9 @@ public final class Diary {
     return pages.computeIfAbsent(messageId, id -> new Page());
   }
 
-  /** How many events were stored at a moment, and first reached a handler after it. */
-  long backlogAt(Moment moment) {
-    return pages.values().stream().mapToLong(page -> page.waitingAt(moment)).sum();
+  /** When each event arrived that was waiting for a handler's first call at a time. */
+  Stream<Instant> waitingAt(Instant time) {
+    return pages.values().stream().flatMap(page -> page.waitingAt(time));
   }
 
   Set<String> messageIds() {

@@ -1,6 +1,7 @@
 package dev.perch.internal.audit;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -29,7 +30,10 @@ record DriftAudit(Cases cases, Set<String> misbooked, Diary diary, Terms terms) 
                                 : misbooked.contains(of.id())
                                     || mayHaveADeadEvent(of, drift.handler()))
                     .isPresent();
-    diary.alarms().findings(mayDrift).forEach(found);
+    diary
+        .alarms()
+        .findings(each -> each.alarm() == Alarm.DRIFT ? mayDrift.test(each) : wasBehind(each))
+        .forEach(found);
     for (String id : misbooked) {
       if (diary
           .alarms()
@@ -86,5 +90,12 @@ record DriftAudit(Cases cases, Set<String> misbooked, Diary diary, Terms terms) 
                             sent.acknowledged()
                                 && sent.fact().webhookId().equals(each.fact().webhookId())
                                 && sent.at().time().isBefore(each.fact().time().plus(ON_TIME))));
+  }
+
+  /** Retries in a burst, after an outage, can truly keep a handler from an event for hours. */
+  private boolean wasBehind(Alarms.Raised raised) {
+    Instant since = raised.at().minusSeconds(raised.alarm().threshold).plus(terms.margin());
+    return raised.alarm() == Alarm.HANDLER_BEHIND
+        && diary.waitingAt(raised.at()).anyMatch(since::isAfter);
   }
 }

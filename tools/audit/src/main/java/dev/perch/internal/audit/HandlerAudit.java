@@ -58,7 +58,7 @@ record HandlerAudit(Turn turn, Consumer<Finding> findings) {
     Run last = turn.lastTry().filter(Run::succeeded).orElse(null);
     if (last != null
         && !page().mayHaveForgotten(last)
-        && !loss.mayHaveParted(last, run(), page(), turn.of().terms())
+        && !loss.mayHaveParted(last, run(), turn.of())
         && page().rebuilt().noneMatch(loss::mayHaveMisled)
         && Stream.concat(Stream.of(last.end(), run().start()), page().delivered(last.event()))
             .noneMatch(loss::mayHaveTakenTheRowOf)) {
@@ -171,7 +171,7 @@ record HandlerAudit(Turn turn, Consumer<Finding> findings) {
         || turn.of().wasSeenBy(other, turn.time())
         || (isLookedFor
             && turn.of().arrivedBefore(other, turn.time().minus(turn.of().terms().slack()))
-            && turn.of().backlog().applyAsLong(run().start()) < BACKLOG_THAT_MAY_HIDE);
+            && turn.of().backlog().applyAsLong(turn.time()) < BACKLOG_THAT_MAY_HIDE);
   }
 
   private void checkLate() {

@@ -1,5 +1,6 @@
 package dev.perch.internal.audit;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -33,14 +34,16 @@ public record Loss(
 
   /**
    * Only the ledger pairs a webhook with the event that was rebuilt for it. One that is counted
-   * before the merge may be held until after it.
+   * before the merge may wait until after it.
    */
-  boolean mayHaveParted(Run first, Run twin, Page page, Terms terms) {
+  boolean mayHaveParted(Run first, Run twin, Case of) {
+    Instant latest =
+        of.patience().latest(twin.handler(), merged.time(), merged.time(), of.terms().hold());
     return !first.given().source().equals(twin.given().source())
         && backup.isBefore(twin.start())
-        && page.writes.stream()
+        && of.page().writes.stream()
             .filter(write -> write.source().equals(twin.given().source()))
             .anyMatch(write -> write.event().equals(twin.event()) && write.at().isBefore(merged))
-        && twin.start().time().isBefore(merged.time().plus(terms.hold()).plus(terms.slack()));
+        && twin.start().time().isBefore(latest);
   }
 }
