@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.perch.api.Event;
 import dev.perch.api.Message;
 import dev.perch.api.Payment;
+import dev.perch.api.RetryLaterException;
 import dev.perch.internal.core.Json;
 import dev.perch.internal.core.event.ObjectId;
 import dev.perch.internal.core.event.ObjectKind;
@@ -169,6 +170,27 @@ class JoiningPaymentsTest {
 
     assertThat(shop.last().type()).isEqualTo("invoice.paid");
     assertThat(shop.last().state().payment().map(Payment::id)).contains("pi_1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void an_event_that_waits_for_its_retry_holds_up_no_join(int failures) throws Exception {
+    rig.witness.behave(
+        event -> {
+          if (event.type().equals("invoice.paid")) {
+            throw new RetryLaterException("busy", Duration.ofSeconds(30));
+          }
+          shop.handled.add(event);
+        });
+    payAnInvoice();
+    for (int failed = 1; failed < failures; failed++) {
+      rig.clock.advance(Duration.ofSeconds(40));
+      rig.drain();
+    }
+
+    shop.stripe("invoice_payment.paid", 2, LINK, "");
+
+    assertThat(rig.client().subject("stripe", "pi_1").orElseThrow().objects()).contains("in_1");
   }
 
   @Test

@@ -27,7 +27,15 @@ public record Leases(Inbox inbox, Clock clock) {
                 head.lines().own().keySet().stream(),
                 open.stream().flatMap(row -> row.attempts().own().keySet().stream()))
             .anyMatch(name -> isRunning(head.lines().of(name), open, attempts -> attempts.of(name)))
-        || isRunning(head.lines().shared(), open, PerHandler::shared);
+        || isRunning(head.lines().shared(), owedToTheUnnamed(open), PerHandler::shared);
+  }
+
+  /**
+   * The shared line may be that of a handler that a row names, and its later attempts are never
+   * recorded for the others.
+   */
+  private static List<Row> owedToTheUnnamed(List<Row> open) {
+    return open.stream().filter(row -> !row.attempts().shared().hasSucceeded()).toList();
   }
 
   /**
