@@ -168,9 +168,10 @@ public final class Storm<S extends Stage> implements AutoCloseable {
   private void send(int messages, Consumer<String> say) {
     for (int left = messages; left > 0; left -= LARGEST_WAVE) {
       traffic.wave(Math.min(left, LARGEST_WAVE));
+      int planned = world.plan.volume().messages();
       say.accept(
           "Delivering %s of %s messages: shuffled, duplicated, some dropped, workers dying"
-              .formatted(traffic.messages.size(), world.plan.volume().messages()));
+              .formatted(Math.min(traffic.messages.size(), planned), planned));
       world.pass(left > LARGEST_WAVE ? 12 : 4);
     }
   }
