@@ -75,7 +75,9 @@ final class ReleaseCommands {
               + (upgrade.conflicts().isEmpty() ? "" : "perch configure, ")
               + (project.hasJava() ? "./mvnw verify, " : "")
               + "perch check, sam deploy and perch connect.");
-      upgrade.afterwards().forEach(this::line);
+      if (!upgrade.afterwards().isEmpty()) {
+        line("Then mend what is stored: " + String.join(", ", upgrade.afterwards()) + ".");
+      }
     }
   }
 }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * @param from the release that the project was on, if it said
  * @param conflicts the template's entries that both the team and Perch changed
  * @param steps what it did to the project's other files
- * @param afterwards what is to be run once the stack is deployed
+ * @param afterwards the commands to run once the stack is deployed
  */
 public record Upgrade(
     Optional<String> from,
@@ -147,6 +147,6 @@ public record Upgrade(
               commands.add(0, "perch connect --provider " + name);
               commands.add("perch backfill --provider " + name);
             });
-    return List.of("Then mend what is stored: " + String.join(", ", commands) + ".");
+    return commands;
   }
 }

@@ -320,7 +320,7 @@ public final class Handover {
     boolean leased =
         worker.handlers().stream()
             .anyMatch(handler -> keptLease(handler) != null || isWithAnother(handler));
-    return !leased && (isUntidy() || hasStoppedShort())
+    return !leased && (isUntidy() || hasLeasedSeveral())
         ? Optional.of(new Action.SaveHead(wantedHead(), listed.newOverflow()))
         : Optional.empty();
   }
@@ -331,10 +331,10 @@ public final class Handover {
   }
 
   /**
-   * Whether this worker has left the rest of a lease untried. To a reader who does not know the
-   * handlers' names, the rows would say that one of them may have gone on.
+   * A lease of several events is cleared by the worker that took it. If some were left untried, a
+   * reader who does not know the handlers' names would take the next one for under way.
    */
-  private boolean hasStoppedShort() {
+  private boolean hasLeasedSeveral() {
     return worker.handlers().stream()
         .map(handler -> head.lines().of(handler.name()).lease())
         .anyMatch(lease -> lease != null && isOurs(lease) && lease.attempts().size() > 1);
