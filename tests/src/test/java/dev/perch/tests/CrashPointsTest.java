@@ -18,51 +18,32 @@ import dev.perch.internal.core.state.Entry;
 import dev.perch.internal.core.state.LedgerMessage;
 import dev.perch.internal.local.LocalStack;
 import dev.perch.internal.operations.DriftView;
-import dev.perch.internal.ports.Query;
 import dev.perch.internal.ports.ServiceException;
 import dev.perch.internal.rig.Payloads;
-import dev.perch.internal.rig.PortCall;
 import dev.perch.internal.rig.Witness;
 import dev.perch.internal.simulator.BirdSimulator;
 import dev.perch.internal.simulator.Fact;
-import dev.perch.internal.storm.Interceptor;
 import dev.perch.internal.template.GatewayEvent;
+import dev.perch.tests.CrashPoint.Failure;
 import java.io.IOException;
-import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import software.amazon.awssdk.core.exception.SdkClientException;
-import software.amazon.awssdk.http.HttpExecuteResponse;
 
 /**
  * Fails each DynamoDB and SQS call of a function in turn, in each way, and then checks the
  * promises. Calls are found by running, so a new one is covered without being listed here.
  */
 class CrashPointsTest {
-  enum Failure {
-    /** The call has no effect, and the function goes on. */
-    BEFORE,
-    /** The answer is lost, and the SDK sends the call again. */
-    AFTER_AND_RETRIED,
-    /** The call takes effect, and the function gets no further. */
-    AFTER_AND_DIED
-  }
-
   @AutoClose private Rig rig;
 
   /** Each way in memory, and one on the servers, where it is the SDK that sends a call again. */
@@ -83,89 +64,25 @@ class CrashPointsTest {
     }
   }
 
-  private static final class Fault implements Interceptor {
-    private static final Pattern IN_A_REQUEST =
-        Pattern.compile("by-(?:lane|day).*\"([\\w#-]+)#\\d+\"");
-    private static final Pattern IN_A_QUERY =
-        Pattern.compile("by-(?:lane|day).*\\[([\\w#-]+)#\\d+]");
-
-    final Failure failure;
-    final AtomicInteger remaining;
-    final Set<String> lanes = ConcurrentHashMap.newKeySet();
-    volatile boolean dead;
-
-    Fault(Failure failure, int position) {
-      this.failure = failure;
-      remaining = new AtomicInteger(position);
-    }
-
-    @Override
-    public HttpExecuteResponse intercept(Call call) throws IOException {
-      if (dead) {
-        throw SdkClientException.create("dead");
-      }
-      if (!strikes(call.service(), Json.write(call.body()), IN_A_REQUEST)) {
-        return call.send();
-      }
-      if (failure != Failure.BEFORE) {
-        call.sendUnheard();
-      }
-      if (failure == Failure.AFTER_AND_RETRIED) {
-        throw new SocketTimeoutException("injected");
-      }
-      dead = failure == Failure.AFTER_AND_DIED;
-      throw SdkClientException.create("injected");
-    }
-
-    /** The same on a port. */
-    Object onPort(PortCall call) {
-      if (!dead) {
-        String keys =
-            call.argument(Query.class)
-                .map(query -> query.index() + query.keys().conditions())
-                .orElse("");
-        if (!strikes(call.service(), keys, IN_A_QUERY)) {
-          return call.send();
-        }
-        if (failure != Failure.BEFORE) {
-          call.send();
-        }
-        if (failure == Failure.AFTER_AND_RETRIED) {
-          return call.send();
-        }
-        dead = failure == Failure.AFTER_AND_DIED;
-      }
-      throw new ServiceException(ServiceException.Kind.UNREACHED, "injected", null);
-    }
-
-    /** The shards of one lane, or of one day, are one call in the code. */
-    private boolean strikes(String service, String text, Pattern shard) {
-      Matcher lane = shard.matcher(text);
-      return !service.equals("secretsmanager")
-          && (!lane.find() || lanes.add(lane.group(1)))
-          && remaining.getAndDecrement() == 0;
-    }
-  }
-
   /**
    * Runs a round for each position until one has fewer calls. A round calls its argument to arm the
    * fault.
    */
   private int atEachCall(String function, Failure failure, BiConsumer<Integer, Runnable> round) {
     for (int position = 0; ; position++) {
-      Fault fault = new Fault(failure, position);
+      CrashPoint point = new CrashPoint(failure, position);
       round.accept(
           position,
           () -> {
             disarm();
             if (rig instanceof ServerRig servers) {
-              servers.interceptRequests(function, fault);
+              servers.interceptRequests(function, point);
             } else {
-              rig.intercept(function, fault::onPort);
+              rig.intercept(function, point::onPort);
             }
           });
       disarm();
-      if (fault.remaining.get() >= 0) {
+      if (!point.wasReached()) {
         return position;
       }
     }

@@ -1,13 +1,13 @@
 package dev.perch.tests;
 
+import static dev.perch.tests.Processes.eventually;
+import static dev.perch.tests.Processes.kill;
+import static dev.perch.tests.Processes.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.standardwebhooks.Webhook;
 import com.sun.net.httpserver.HttpServer;
-import dev.perch.internal.cli.Perch;
 import dev.perch.internal.cli.Ran;
 import dev.perch.internal.cli.Rig;
 import dev.perch.internal.core.Json;
@@ -16,19 +16,15 @@ import dev.perch.internal.rig.Payloads;
 import dev.perch.internal.simulator.StripeSimulator;
 import dev.perch.internal.template.Home;
 import dev.perch.internal.template.Loopback;
+import dev.perch.tests.Processes.Served;
 import java.io.IOException;
 import java.net.CookieManager;
-import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,126 +34,29 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The commands as real processes, in real time and a 256 MB heap. */
+/** The commands as real processes, in real time. */
 class ProcessTest {
   @TempDir Path directory;
-  private final List<Process> started = new ArrayList<>();
-
-  private record Served(Process process, URI url) {
-    int post(String id, String body) {
-      return Rig.post(url.resolve("/webhooks/bird"), id, body, Instant.now());
-    }
-
-    String page(String path) throws Exception {
-      return page(Rig.HTTP, url.resolve(path));
-    }
-
-    static String page(HttpClient client, URI url) throws Exception {
-      return client
-          .send(HttpRequest.newBuilder(url).build(), HttpResponse.BodyHandlers.ofString())
-          .body();
-    }
-
-    JsonNode get(String path) throws Exception {
-      return Json.parse(page(path)).orElseThrow();
-    }
-
-    String status(String id) throws Exception {
-      return Json.text(get("/api/events/" + id), "status").orElse("unknown");
-    }
-  }
+  private Processes processes;
 
   @BeforeEach
-  void haveNoDestinations() throws IOException {
-    Files.createFile(directory.resolve("empty.yaml"));
+  void open() throws IOException {
+    processes = new Processes(directory);
   }
 
   @AfterEach
   void stop() {
-    started.forEach(
-        process ->
-            kill(Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList()));
-  }
-
-  private static void kill(List<ProcessHandle> processes) {
-    processes.forEach(ProcessHandle::destroyForcibly);
-    eventually().until(() -> processes.stream().noneMatch(ProcessTest::isRunning));
-  }
-
-  /** A process that no one has reaped yet still counts as alive, but has no command line. */
-  private static boolean isRunning(ProcessHandle process) {
-    return process.isAlive() && process.info().command().isPresent();
-  }
-
-  /** The limit only keeps a broken test from hanging. */
-  private static ConditionFactory eventually() {
-    return await().atMost(Duration.ofMinutes(3));
-  }
-
-  private ProcessBuilder perch(String... args) {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                // Saves a fifth of each start. ArchiveIT runs the same classes verified.
-                "-XX:+UnlockDiagnosticVMOptions",
-                "-XX:-BytecodeVerificationRemote",
-                "-Dperch.home=" + Home.resolve(""),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Perch.class.getName()));
-    command.addAll(List.of(args));
-    if (args[0].equals("dev")) {
-      // The project's own perch.yaml names real servers.
-      command.add("--config=" + directory.resolve("empty.yaml"));
-    }
-    return new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
-  }
-
-  private static Ran run(ProcessBuilder builder) throws Exception {
-    Process process = builder.start();
-    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-    return new Ran(process.waitFor(), out, "");
-  }
-
-  private Served dev(String... more) throws IOException {
-    ProcessBuilder builder = perch("dev", "--port", "0", "--secret", Rig.SECRET);
-    if (Stream.of(more).anyMatch(flag -> flag.startsWith("--config"))) {
-      builder.command().removeIf(flag -> flag.startsWith("--config"));
-    }
-    builder.command().addAll(List.of(more));
-    return serve(builder);
-  }
-
-  /** Stops reading its output once it is ready, as a careless caller would. */
-  private Served serve(ProcessBuilder builder) throws IOException {
-    // Outside a project, the handlers are those on the tests' class path.
-    builder.environment().remove("PERCH_CHECKOUT");
-    Process process = builder.start();
-    started.add(process);
-    String ready =
-        process
-            .inputReader(UTF_8)
-            .lines()
-            .filter(line -> line.startsWith("ready "))
-            .findFirst()
-            .orElseThrow();
-    return new Served(process, URI.create(ready.substring("ready ".length())));
+    processes.close();
   }
 
   @Test
   void after_kill_9_under_load_every_acknowledged_event_finishes_once() throws Exception {
-    Served first = dev("--hold", "2s");
+    Served first = processes.dev("--hold", "2s");
     Set<String> acknowledged = ConcurrentHashMap.newKeySet();
     AtomicInteger next = new AtomicInteger();
     List<String> types = List.of("sms.sent", "sms.accepted", "sms.delivered");
@@ -176,11 +75,11 @@ class ProcessTest {
               });
     }
     eventually().until(() -> acknowledged.size() > 300);
-    stop();
+    processes.close();
     senders.shutdown();
     assertThat(senders.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
 
-    Served second = dev("--hold", "2s");
+    Served second = processes.dev("--hold", "2s");
 
     for (String id : acknowledged) {
       eventually().pollDelay(Duration.ZERO).until(() -> second.status(id).equals("done"));
@@ -189,14 +88,14 @@ class ProcessTest {
           .map(item -> Json.text(item, "type").orElseThrow())
           .containsOnlyOnce(parts[1]);
     }
-    assertThat(run(perch("status", "--local")).out()).contains("Nothing needs you");
+    assertThat(run(processes.perch("status", "--local")).out()).contains("Nothing needs you");
   }
 
   @Test
   void a_handler_that_kills_the_real_worker_ends_dead_and_finishes_after_a_fix() throws Exception {
     Path bug = Files.createFile(directory.resolve("bug"));
     Served dev =
-        dev(
+        processes.dev(
             "--parameter",
             "RetryFor=0",
             "--parameter",
@@ -212,7 +111,7 @@ class ProcessTest {
     eventually().until(() -> dev.status("poison").equals("dead"));
 
     Files.delete(bug);
-    assertThat(run(perch("redrive", "--local", "poison")).code()).isZero();
+    assertThat(run(processes.perch("redrive", "--local", "poison")).code()).isZero();
 
     eventually().until(() -> dev.status("poison").equals("done"));
     assertThat(Ran.finishedHandlers(dev.get("/api/events/poison")))
@@ -252,7 +151,7 @@ class ProcessTest {
         """
             .replace("HERE", Loopback.url(downstream).toString()));
     Served dev =
-        dev(
+        processes.dev(
             "--config=local.yaml",
             "--destination-secret=CRM=" + Rig.SECRET,
             "--header-secret=crm/token=Bearer a=",
@@ -280,7 +179,7 @@ class ProcessTest {
     Files.writeString(directory.resolve("local.yaml"), "providers: {stripe: {preset: stripe}}");
     try (StripeSimulator stripe = new StripeSimulator(Clock.systemUTC(), 1)) {
       Served dev =
-          dev(
+          processes.dev(
               "--config=local.yaml",
               "--provider-secret=Stripe=whsec_another",
               "--provider-secret=stripe=whsec_signs",
@@ -291,7 +190,8 @@ class ProcessTest {
       eventually().until(() -> stripe.facts(id).size() == 2);
       assertThat(stripe.deliverNow(stripe.facts(id).get(0))).isTrue();
 
-      Ran reconciled = run(perch("reconcile", "--local", "--provider=stripe", "--since=1h"));
+      Ran reconciled =
+          run(processes.perch("reconcile", "--local", "--provider=stripe", "--since=1h"));
 
       assertThat(reconciled.code()).as(reconciled.out()).isZero();
       assertThat(dev.page("/api/subjects/stripe/" + id))
@@ -301,20 +201,21 @@ class ProcessTest {
 
   @Test
   void dev_says_what_is_taken_and_leaves_no_process_behind_even_if_killed() throws Exception {
-    Served dev = dev();
-    Ran samePort = run(perch("dev", "--port", "" + dev.url().getPort(), "--data", "other"));
+    Served dev = processes.dev();
+    Ran samePort =
+        run(processes.perch("dev", "--port", "" + dev.url().getPort(), "--data", "other"));
     assertThat(samePort.out())
         .contains("Port " + dev.url().getPort() + " is taken")
         .doesNotContain("Exception");
     assertThat(samePort.code()).isEqualTo(1);
-    assertThat(run(perch("dev", "--port", "0")).out()).contains("Another perch dev");
+    assertThat(run(processes.perch("dev", "--port", "0")).out()).contains("Another perch dev");
     List<ProcessHandle> children = dev.process().descendants().toList();
     assertThat(children).hasSize(2);
 
     kill(List.of(dev.process().toHandle()));
 
-    eventually().until(() -> children.stream().noneMatch(ProcessTest::isRunning));
-    assertThat(run(perch("status", "--local")).out()).contains("No perch dev is running");
+    eventually().until(() -> children.stream().noneMatch(Processes::isRunning));
+    assertThat(run(processes.perch("status", "--local")).out()).contains("No perch dev is running");
   }
 
   @Test
@@ -323,7 +224,7 @@ class ProcessTest {
     try (ServerRig rig = new ServerRig()) {
       Function<String, ProcessBuilder> command =
           name -> {
-            ProcessBuilder builder = perch(name, "--stack", rig.stack.name(), "--json");
+            ProcessBuilder builder = processes.perch(name, "--stack", rig.stack.name(), "--json");
             rig.local.endpoints().applyTo(builder.environment());
             return builder;
           };
@@ -342,7 +243,7 @@ class ProcessTest {
           .contains("\"worker\":\"paused\"", "no signing secret");
 
       Files.copy(Home.resolve("samconfig.toml"), directory.resolve("samconfig.toml"));
-      ProcessBuilder fromSamConfig = perch("status", "--config-env", "production");
+      ProcessBuilder fromSamConfig = processes.perch("status", "--config-env", "production");
       rig.local.endpoints().applyTo(fromSamConfig.environment());
       assertThat(run(fromSamConfig).out()).contains("no stack called perch-production");
     }
@@ -353,10 +254,11 @@ class ProcessTest {
       throws Exception {
     try (ServerRig rig = new ServerRig()) {
       rig.post("e1", Payloads.about("m1", "sms.sent"));
-      ProcessBuilder builder = perch("console", "--stack", rig.stack.name(), "--port", "0");
+      ProcessBuilder builder =
+          processes.perch("console", "--stack", rig.stack.name(), "--port", "0");
       rig.local.endpoints().applyTo(builder.environment());
 
-      Served console = serve(builder);
+      Served console = processes.serve(builder);
 
       assertThat(console.url()).hasHost("127.0.0.1");
       HttpClient browser =
@@ -383,8 +285,7 @@ class ProcessTest {
           crm: {url: 'https://crm.invalid/in', headers: {A: {secret: crm/token}}}
           mine: {url: 'http://127.0.0.1:9'}
         """);
-    Process dev = perch("dev", "--port", "0").start();
-    started.add(dev);
+    Process dev = processes.start(processes.perch("dev", "--port", "0"));
 
     assertThat(
             dev.inputReader(UTF_8).lines().takeWhile(line -> !line.startsWith("ready ")).toList())
@@ -396,7 +297,7 @@ class ProcessTest {
   @Test
   void send_asks_before_it_posts_to_a_deployed_stack() throws Exception {
     try (ServerRig rig = new ServerRig()) {
-      ProcessBuilder send = perch("send", "sms.sent", "--stack", rig.stack.name());
+      ProcessBuilder send = processes.perch("send", "sms.sent", "--stack", rig.stack.name());
       rig.local.endpoints().applyTo(send.environment());
 
       assertThat(run(send).out()).contains("deployed stack " + rig.stack.name(), "add --yes");
@@ -410,7 +311,8 @@ class ProcessTest {
 
   @Test
   void the_demo_stays_up_with_a_dead_and_an_unreadable_event_to_look_at() throws Exception {
-    Served demo = serve(perch("demo", "--messages", "5", "--serve", "--port", "0"));
+    Served demo =
+        processes.serve(processes.perch("demo", "--messages", "5", "--serve", "--port", "0"));
 
     assertThat(demo.page("/")).contains("1 dead event", "1 unreadable event");
     assertThat(demo.status("whd_cut_short")).isEqualTo("unreadable");

@@ -1,12 +1,13 @@
 package dev.perch.tests.archive;
 
+import static dev.perch.tests.archive.Team.OWN_RESOURCES;
+import static dev.perch.tests.archive.Team.edit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.perch.internal.project.Release;
-import dev.perch.internal.template.Home;
 import dev.perch.internal.template.Loopback;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,8 +18,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -32,63 +31,14 @@ class ArchiveIT {
   private static final String SERVICES =
       "src/main/resources/META-INF/services/dev.perch.api.Handler";
 
-  /** What a team adds to the template, in forms that Perch's own template does not use. */
-  private static final String OWN_RESOURCES =
-      """
-      Resources:
-        Orders:
-          Type: AWS::DynamoDB::Table
-          Properties:
-            TableName: {"Fn::Join": ["-", [{Ref: "AWS::StackName"}, !Select [1, !Split [",", "no,orders"]]]]}
-            ProvisionedThroughput: {ReadCapacityUnits: 1, WriteCapacityUnits: 1}
-            AttributeDefinitions: [{AttributeName: id, AttributeType: S}]
-            KeySchema: [{AttributeName: id, KeyType: HASH}]
-            Tags: [{Key: team, Value: !ImportValue {"Fn::Sub": "${AWS::Region}-team"}}]
-        Refunds:
-          Type: AWS::SQS::Queue
-          Properties:
-            FifoQueue: true
-            RedrivePolicy: {deadLetterTargetArn: !GetAtt [RefundsDead, Arn], maxReceiveCount: 3}
-        RefundsDead:
-          Type: AWS::SQS::Queue
-          Properties: {FifoQueue: true}
-      """;
-
   @TempDir static Path directory;
   private static Machine machine;
+  private static Team team;
 
   @BeforeAll
   static void unpack() throws Exception {
     machine = new Machine(directory);
-  }
-
-  private static Path init(String name, String... options) throws Exception {
-    machine
-        .perch(
-            machine.root,
-            Stream.concat(Stream.of("init", name), Stream.of(options)).toArray(String[]::new))
-        .succeeded();
-    Path project = machine.root.resolve(name);
-    edit(project.resolve("samconfig.toml"), "# \"AlarmEmail=", "\"AlarmEmail=");
-    return project;
-  }
-
-  private static void edit(Path file, String from, String to) throws IOException {
-    String text = Files.readString(file);
-    assertThat(text).contains(from);
-    Files.writeString(file, text.replaceFirst(Pattern.quote(from), Matcher.quoteReplacement(to)));
-  }
-
-  private static List<String> problemsOf(Path project) throws Exception {
-    Machine.Ran ran = machine.perch(project, "check", "--json");
-    List<String> problems =
-        ran.json()
-            .path("problems")
-            .valueStream()
-            .map(each -> each.path("file").asText() + ": " + each.path("message").asText())
-            .toList();
-    assertThat(ran.code()).as(ran.out()).isEqualTo(problems.isEmpty() ? 0 : 1);
-    return problems;
+    team = new Team(machine);
   }
 
   private static void maven(Path project, String... args) throws Exception {
@@ -113,7 +63,7 @@ class ArchiveIT {
 
   @Test
   void a_colleague_s_clone_builds_and_an_event_reaches_its_handlers() throws Exception {
-    Path first = init("Web Hooks", "--region", " EU-West-1");
+    Path first = team.init("Web Hooks", "--region", " EU-West-1");
     Path project = machine.root.resolve("clone");
     String git = "git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false";
     Machine.run(
@@ -128,7 +78,7 @@ class ArchiveIT {
     assertThat(project.resolve("samconfig.toml"))
         .content()
         .contains("stack_name = \"web-hooks\"\nregion = \"eu-west-1\"");
-    assertThat(problemsOf(project))
+    assertThat(team.problemsOf(project))
         .containsExactly(
             "vendor/perch: Perch's jars are missing or stale. Run perch install.",
             "target/function.jar: It is missing. Run ./mvnw verify.");
@@ -168,7 +118,7 @@ class ArchiveIT {
         """);
     Files.writeString(
         project.resolve(SERVICES), "com.example.handlers.Orders\n", StandardOpenOption.APPEND);
-    assertThat(problemsOf(project))
+    assertThat(team.problemsOf(project))
         .containsExactly("target/function.jar: It is older than pom.xml. Run ./mvnw verify.");
     try (Machine.Dev dev = machine.new Dev(project)) {
       dev.prints("ready http://127.0.0.1:");
@@ -179,12 +129,12 @@ class ArchiveIT {
 
     writeHandler(project, "Orders", "status-log", "");
     writeHandler(project, "Forgotten", "forgotten", "");
-    assertThat(problemsOf(project))
+    assertThat(team.problemsOf(project))
         .singleElement()
         .asString()
         .contains("It is older than " + SOURCES);
     maven(project, "-Dmaven.test.skip", "package");
-    assertThat(problemsOf(project))
+    assertThat(team.problemsOf(project))
         .satisfiesExactly(
             problem ->
                 assertThat(problem)
@@ -203,7 +153,7 @@ class ArchiveIT {
 
   @Test
   void a_team_that_only_forwards_has_no_java_until_it_wants_some() throws Exception {
-    Path project = init("forwards", "--forward-only");
+    Path project = team.init("forwards", "--forward-only");
     assertThat(project).isDirectoryNotContaining("glob:**/{pom.xml,mvnw,src}");
     List<String> heard = new CopyOnWriteArrayList<>();
     HttpServer crm =
@@ -214,17 +164,17 @@ class ArchiveIT {
             });
     Files.writeString(
         project.resolve("perch.yaml"), "destinations: {crm: {url: \"" + Loopback.url(crm) + "\"}}");
-    assertThat(problemsOf(project))
+    assertThat(team.problemsOf(project))
         .containsExactly(
             "template.yaml: Its providers or destinations are not those of perch.yaml. Run perch configure.");
     machine.perch(project, "configure").succeeded();
     edit(project.resolve("samconfig.toml"), "Types=all", "Types=sms.accepted,sms.deliverd");
-    assertThat(problemsOf(project))
+    assertThat(team.problemsOf(project))
         .singleElement()
         .asString()
         .contains("Did you mean sms.delivered?");
     edit(project.resolve("samconfig.toml"), "deliverd", "delivered");
-    assertThat(problemsOf(project)).isEmpty();
+    assertThat(team.problemsOf(project)).isEmpty();
 
     try (Machine.Dev dev = machine.new Dev(project)) {
       dev.prints("ready http://127.0.0.1:");
@@ -239,13 +189,13 @@ class ArchiveIT {
     assertThat(project.resolve("template.yaml"))
         .content()
         .contains("CodeUri: target/function.jar", "DestinationCrmSecret");
-    assertThat(problemsOf(project))
+    assertThat(team.problemsOf(project))
         .containsExactly("target/function.jar: It is missing. Run ./mvnw verify.");
   }
 
   @Test
   void check_names_every_mistake_at_once() throws Exception {
-    Path project = init("mistakes", "--forward-only");
+    Path project = team.init("mistakes", "--forward-only");
     Files.writeString(
         project.resolve("perch.yaml"),
         "destinations:\n  crm: {uri: \"https://crm.example.com\"}\n");
@@ -267,7 +217,7 @@ class ArchiveIT {
         region = "us-east-1"
         """);
 
-    assertThat(String.join("\n", problemsOf(project)))
+    assertThat(String.join("\n", team.problemsOf(project)))
         .hasLineCount(21)
         .contains(
             "perch.yaml:2: 'uri' is not a key here",
@@ -291,98 +241,6 @@ class ArchiveIT {
             "Team has no default",
             "Run perch install",
             "no handler called opt-out-log");
-  }
-
-  @Test
-  void the_template_of_the_first_release_is_upgraded_with_the_team_s_changes() throws Exception {
-    Path project = init("moved-in");
-    Path released = Home.resolve("tests/src/test/resources/released/template-164bce3.yaml");
-    Path template = project.resolve("template.yaml");
-    Files.writeString(
-        project.resolve("perch.yaml"), "destinations: {crm: {url: \"https://crm.example.com\"}}");
-    machine.perch(project, "configure").succeeded();
-    Path expected = Files.copy(template, project.resolve("expected.yaml"));
-    Files.writeString(template, Files.readString(released));
-    for (Path file : List.of(template, expected)) {
-      edit(file, "\nOutputs:\n", "\n" + OWN_RESOURCES.replace("Resources:\n", "") + "\nOutputs:\n");
-      edit(file, "Timeout: 14", "Timeout: 13");
-    }
-    edit(project.resolve("pom.xml"), "<perch.version>" + Release.VERSION, "<perch.version>1.0.0");
-
-    assertThat(machine.perch(project, "upgrade").out()).contains("Give --base the template");
-    assertThat(machine.perch(project, "upgrade", "--base", "template.yaml").out())
-        .contains("never Perch's: Orders, Refunds, RefundsDead");
-    assertThat(machine.perch(project, "upgrade", "--base", released.toString()).succeeded().out())
-        .contains("Then mend what is stored: perch rebuild.");
-
-    assertThat(Files.readAllLines(template))
-        .containsExactlyInAnyOrderElementsOf(Files.readAllLines(expected));
-    assertThat(project.resolve("pom.xml"))
-        .content()
-        .contains("<perch.version>" + Release.VERSION + "<");
-    assertThat(problemsOf(project))
-        .containsExactly("target/function.jar: It is missing. Run ./mvnw verify.");
-    assertThat(machine.perch(project, "upgrade", "--json").json().path("changed").asText())
-        .isEqualTo("false");
-  }
-
-  @Test
-  void an_upgrade_takes_the_steps_that_it_can_and_check_names_the_others() throws Exception {
-    Path project = init("steps", "--forward-only");
-    String released =
-        Files.readString(Home.resolve("tests/src/test/resources/released/template-9c36ed4.yaml"));
-    Files.writeString(project.resolve("template.yaml"), released);
-    Files.writeString(project.resolve(".perch-template.yaml"), released);
-    Files.writeString(
-        project.resolve("samconfig.toml"),
-        """
-        [default.deploy.parameters]
-        stack_name = "steps"
-        region = "us-east-1"
-        capabilities = "CAPABILITY_IAM"
-        parameter_overrides = "Hold=5m"
-        """);
-    Path perchYaml = project.resolve("perch.yaml");
-    Files.writeString(
-        perchYaml, "providers: {stripe: {preset: stripe}}\ndestinations:\n  bus: {eventBus: a}\n");
-
-    assertThat(machine.perch(project, "upgrade").succeeded().out())
-        .contains(
-            "samconfig.toml now",
-            "have been getting: bus.",
-            "perch connect --provider stripe, perch rebuild, perch backfill --provider stripe.");
-
-    assertThat(perchYaml).content().contains("bus: {providers: [bird, stripe], eventBus: a}");
-    assertThat(problemsOf(project))
-        .satisfiesExactly(
-            problem -> assertThat(problem).contains("stripe has no mode"),
-            problem -> assertThat(problem).contains("No alarm would reach anyone"));
-
-    Files.writeString(perchYaml, "  added: {eventBus: b}\n", StandardOpenOption.APPEND);
-    assertThat(machine.perch(project, "upgrade").out()).contains("added must say whose events");
-  }
-
-  @Test
-  void a_conflict_stops_a_deployment_and_another_release_s_jars_are_not_installed()
-      throws Exception {
-    Path project = init("conflict", "--forward-only");
-    Path base = project.resolve(".perch-template.yaml");
-    edit(base, "Perch " + Release.VERSION, "Perch 99.0.0");
-    assertThat(machine.perch(project, "upgrade").out()).contains("on Perch 99.0.0", "may not read");
-
-    edit(base, "Perch 99.0.0", "Perch 1.0.9");
-    edit(base, "MemorySize: 1024", "MemorySize: 768");
-    edit(project.resolve("template.yaml"), "MemorySize: 1024", "MemorySize: 2048");
-    assertThat(machine.perch(project, "install").out())
-        .contains("Use perch 1.0.9, or run perch upgrade");
-
-    Machine.Ran upgrade = machine.perch(project, "upgrade");
-    assertThat(upgrade.out()).contains("Resources.WorkerFunction.Properties.MemorySize");
-    assertThat(upgrade.code()).isEqualTo(1);
-    assertThat(problemsOf(project))
-        .singleElement()
-        .asString()
-        .contains("has a conflict from a merge");
   }
 
   @Test
@@ -413,7 +271,7 @@ class ArchiveIT {
     assertThat(machine.perch(project, "init", ".").out()).contains("has a pom.xml of its own");
     Files.delete(project.resolve("pom.xml"));
 
-    init("repository");
+    team.init("repository");
 
     assertThat(project.resolve("README.md")).hasContent("Ours");
     assertThat(project.resolve(".gitignore"))
