@@ -1,23 +1,23 @@
 package dev.perch.internal.audit;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toMap;
 
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
-/** How long each event waited for its handlers' first calls. */
+/** How long each event waited for its handlers. */
 record Backlog(List<Wait> waits) {
-  /** From its arrival until the first of its handlers had it, and until the last. */
+  /** From its arrival until the first of its handlers had it, and until the last was done. */
   record Wait(Instant arrived, Instant first, Instant last) {}
 
-  static Backlog of(Diary diary) {
+  static Backlog of(Diary diary, Terms terms) {
     return new Backlog(
-        diary.messageIds().stream().map(diary::page).flatMap(Backlog::waitsOn).toList());
+        diary.messageIds().stream()
+            .flatMap(id -> waitsOn(diary.page(id), terms.retryFor()))
+            .toList());
   }
 
   /** How many events had arrived by a time, and had been with no handler. */
@@ -27,28 +27,45 @@ record Backlog(List<Wait> waits) {
         .count();
   }
 
-  /** Whether some handler was kept from an event all the time between two times. */
-  boolean keptAHandlerWaiting(Instant from, Instant to) {
+  /** Whether some handler was owed an event all the time between two times. */
+  boolean wasOwed(Instant from, Instant to) {
     return waits.stream()
         .anyMatch(wait -> wait.arrived().isBefore(from) && !wait.last().isBefore(to));
   }
 
-  private static Stream<Wait> waitsOn(Page page) {
-    Map<Name, Map<String, Instant>> firstCalls =
-        page.runs.stream()
-            .collect(
-                groupingBy(
-                    Run::event, toMap(Run::handler, run -> run.start().time(), Patience::min)));
-    return firstCalls.entrySet().stream()
+  private static Stream<Wait> waitsOn(Page page, Duration retryFor) {
+    return page.runs.stream()
+        .sorted(comparing(Run::start))
+        .collect(groupingBy(Run::event))
+        .entrySet()
+        .stream()
         .flatMap(
             event ->
-                page
-                    .arrived(event.getKey())
-                    .map(at -> waitOf(at, event.getValue().values()))
-                    .stream());
+                page.arrived(event.getKey()).stream()
+                    .map(at -> waitOf(at, event.getValue(), retryFor)));
   }
 
-  private static Wait waitOf(Moment arrived, Collection<Instant> firstCalls) {
-    return new Wait(arrived.time(), Collections.min(firstCalls), Collections.max(firstCalls));
+  private static Wait waitOf(Moment arrived, List<Run> runs, Duration retryFor) {
+    Instant first = runs.get(0).start().time();
+    Instant last =
+        runs.stream().collect(groupingBy(Run::handler)).values().stream()
+            .map(tries -> owedUntil(tries, retryFor))
+            .reduce(first, Patience::max);
+    return new Wait(arrived.time(), first, last);
+  }
+
+  /** One handler's last call that cannot be a redrive, before which the event was dead. */
+  private static Instant owedUntil(List<Run> tries, Duration retryFor) {
+    Instant last = tries.get(0).start().time();
+    Instant mayBeDead = last.plus(retryFor).minus(Patience.LONGEST_WAIT);
+    for (Run run : tries) {
+      if (run.start().time().isBefore(mayBeDead)) {
+        last = run.start().time();
+      }
+      if (run.ending() == Run.Ending.REFUSED) {
+        break;
+      }
+    }
+    return last;
   }
 }

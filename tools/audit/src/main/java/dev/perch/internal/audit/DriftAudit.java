@@ -96,10 +96,9 @@ record DriftAudit(Cases cases, Set<String> misbooked, Diary diary, Terms terms) 
                                 && sent.at().time().isBefore(each.fact().time().plus(ON_TIME))));
   }
 
-  /** Retries in a burst, after an outage, can truly keep a handler from an event for hours. */
+  /** After an outage or a restore, a handler can truly be owed an event for hours. */
   private boolean wasBehind(Alarms.Raised raised, Backlog backlog) {
     Instant since = raised.at().minusSeconds(raised.alarm().threshold).plus(terms.margin());
-    return raised.alarm() == Alarm.HANDLER_BEHIND
-        && backlog.keptAHandlerWaiting(since, raised.at());
+    return raised.alarm() == Alarm.HANDLER_BEHIND && backlog.wasOwed(since, raised.at());
   }
 }

@@ -44,7 +44,7 @@ record Patience(
 
   static Patience of(Diary diary, Terms terms) {
     Patience none =
-        new Patience(terms, new TreeSet<>(diary.sweeps()), Backlog.of(diary), List.of());
+        new Patience(terms, new TreeSet<>(diary.sweeps()), Backlog.of(diary, terms), List.of());
     return none.with(
         diary.spells().stream()
             .map(spell -> none.excuse(spell.about, spell.from, min(spell.until, NEVER))));
