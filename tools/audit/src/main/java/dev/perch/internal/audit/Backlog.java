@@ -16,7 +16,7 @@ record Backlog(List<Wait> waits) {
   static Backlog of(Diary diary, Terms terms) {
     return new Backlog(
         diary.messageIds().stream()
-            .flatMap(id -> waitsOn(diary.page(id), terms.retryFor()))
+            .flatMap(id -> waitsOn(diary.page(id), terms.shortestLife()))
             .toList());
   }
 
@@ -33,7 +33,7 @@ record Backlog(List<Wait> waits) {
         .anyMatch(wait -> wait.arrived().isBefore(from) && !wait.last().isBefore(to));
   }
 
-  private static Stream<Wait> waitsOn(Page page, Duration retryFor) {
+  private static Stream<Wait> waitsOn(Page page, Duration life) {
     return page.runs.stream()
         .sorted(comparing(Run::start))
         .collect(groupingBy(Run::event))
@@ -42,22 +42,21 @@ record Backlog(List<Wait> waits) {
         .flatMap(
             event ->
                 page.arrived(event.getKey()).stream()
-                    .map(at -> waitOf(at, event.getValue(), retryFor)));
+                    .map(at -> waitOf(at, event.getValue(), life)));
   }
 
-  private static Wait waitOf(Moment arrived, List<Run> runs, Duration retryFor) {
+  private static Wait waitOf(Moment arrived, List<Run> runs, Duration life) {
     Instant first = runs.get(0).start().time();
     Instant last =
         runs.stream().collect(groupingBy(Run::handler)).values().stream()
-            .map(tries -> owedUntil(tries, retryFor))
+            .map(tries -> owedUntil(tries, arrived.time().plus(life)))
             .reduce(first, Patience::max);
     return new Wait(arrived.time(), first, last);
   }
 
   /** One handler's last call that cannot be a redrive, before which the event was dead. */
-  private static Instant owedUntil(List<Run> tries, Duration retryFor) {
+  private static Instant owedUntil(List<Run> tries, Instant mayBeDead) {
     Instant last = tries.get(0).start().time();
-    Instant mayBeDead = last.plus(retryFor).minus(Patience.LONGEST_WAIT);
     for (Run run : tries) {
       if (run.start().time().isBefore(mayBeDead)) {
         last = run.start().time();

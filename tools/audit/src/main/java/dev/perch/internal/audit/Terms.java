@@ -27,6 +27,13 @@ public record Terms(
   /** The tag of the only messages that have a deadline. */
   public static final String FLOW = "receipt";
 
+  /**
+   * How soon after its arrival an event may die. A rest counts its whole wait, even if cut short.
+   */
+  Duration shortestLife() {
+    return retryFor.minus(Patience.LONGEST_WAIT).minus(margin);
+  }
+
   boolean wants(String handler, String type) {
     return requireNonNull(handlers.get(handler)).test(type);
   }

@@ -1,6 +1,5 @@
 package dev.perch.internal.audit;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -95,12 +94,10 @@ record Turn(Case of, Run run, Happening event, List<Run> earlier, Set<String> li
   boolean mayBeDead(Happening other) {
     List<Run> tries = triesOf(other);
     boolean hasFailed = !tries.isEmpty() || of.page().failuresBefore(run.start()) > 0;
-    // A rest counts its whole wait, even if it ends sooner.
-    Duration life = of.terms().retryFor().minus(Patience.LONGEST_WAIT).minus(of.terms().margin());
     boolean isOld =
         of.page()
             .mayHaveArrived(other.name())
-            .filter(at -> !at.time().plus(life).isAfter(time()))
+            .filter(at -> !at.time().plus(of.terms().shortestLife()).isAfter(time()))
             .isPresent();
     return tries.stream().anyMatch(each -> each.ending() == Run.Ending.REFUSED)
         || (hasFailed && isOld);
