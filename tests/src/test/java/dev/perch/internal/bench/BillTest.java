@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class BillTest {
   @Test
-  void an_in_order_sms_takes_at_most_seven_write_units_an_event_however_many_handlers_there_are()
+  void an_in_order_sms_takes_fewer_than_six_write_units_an_event_however_many_handlers_there_are()
       throws IOException {
     try (Testbed testbed = new Testbed();
         Installation one = testbed.install(Map.of());
